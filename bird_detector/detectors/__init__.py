@@ -1,0 +1,1 @@
+"""Pixels to boxes: model cards, decoders, devices and ensembles."""

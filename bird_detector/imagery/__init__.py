@@ -1,0 +1,1 @@
+"""Pixels in: windows of orthomosaics and plain images."""

@@ -1,0 +1,1 @@
+"""Imagery and a detector to birds: tiling, merging, resuming and clusters."""

@@ -1,0 +1,1 @@
+"""Surveys and label formats, read and written."""
