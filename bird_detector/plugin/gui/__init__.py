@@ -1,0 +1,1 @@
+"""Menus, dialogs and widgets. Nothing here is loaded under ``qgis_process``."""

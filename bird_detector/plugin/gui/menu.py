@@ -1,0 +1,115 @@
+"""The plugin's menu and toolbar button."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from qgis.core import Qgis, QgsApplication, QgsVectorLayer
+from qgis.gui import QgsGui
+from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import QMenu, QToolButton
+from qgis.utils import plugins
+
+from .. import styles
+from ..algorithm import ICON, ToolAlgorithm
+from ..engine import state
+from ..text import NAME, tr
+from .help import show_help
+from .model_widget import ModelWidgetFactory
+from .setup_dialog import SetupDialog
+from .trials import Trials
+
+
+class Menu(QObject):
+    def __init__(self, iface: Any, provider: Any) -> None:
+        super().__init__()
+        self.iface, self.provider = iface, provider
+        self.trials = Trials(iface, provider)
+        self.setup: SetupDialog | None = None
+        self.after_setup: Callable[[], None] | None = None
+        self.factory = ModelWidgetFactory()
+        QgsGui.processingGuiRegistry().addParameterWidgetFactory(self.factory)
+        # Queued, so that the offer opens in front of the tool's dialog.
+        provider.engineWanted.connect(self.offer_setup, Qt.ConnectionType.QueuedConnection)
+
+        self.menu = QMenu(NAME, iface.mainWindow(), objectName="BirdDetectorMenu", icon=QIcon(ICON))
+        detect = self._add_tool(provider.algorithm("detect"))
+        detect.setIcon(QIcon(ICON))
+        self._add(
+            tr("Detect birds in the current view"), self.with_engine(self.trials.view), "/mActionMapIdentification.svg"
+        )
+        self._add(tr("Try a sample"), self.with_engine(self.trials.sample), "/mActionStart.svg")
+        self.menu.addSeparator()
+        for algorithm in sorted(provider.algorithms(), key=lambda each: (each.groupId(), each.displayName())):
+            if isinstance(algorithm, ToolAlgorithm) and algorithm.name() != "detect":
+                self._add_tool(algorithm)
+        self._add(tr("Colour the layer by species"), self.colour_layer, "/propertyicons/symbology.svg")
+        self.menu.addSeparator()
+        self._add(tr("Set up the engine") + "…", self.offer_setup, "/mActionOptions.svg")
+        self._add(tr("Help"), lambda: show_help("qgis.md", iface.mainWindow()), "/mActionHelpContents.svg")
+        iface.pluginMenu().addMenu(self.menu)
+
+        button = QToolButton(objectName="BirdDetectorButton")
+        button.setDefaultAction(detect)
+        button.setMenu(self.menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.button = iface.addToolBarWidget(button)
+
+    def _add(self, text: str, work: Callable[[], None], icon: str) -> Any:
+        action = self.menu.addAction(QgsApplication.getThemeIcon(icon), text)
+        action.triggered.connect(lambda: work())
+        return action
+
+    def _add_tool(self, algorithm: ToolAlgorithm) -> Any:
+        work = self.with_engine(functools.partial(self.open_dialog, algorithm.id()), algorithm.tool.extra)
+        return self._add(algorithm.displayName() + "…", work, "/processingAlgorithm.svg")
+
+    def open_dialog(self, algorithm_id: str) -> None:
+        if "processing" not in plugins:
+            message = tr("Tick 'Processing' under Plugins > Manage and Install Plugins: it shows the tools' dialogs.")
+            self.trials.tell(message, Qgis.MessageLevel.Warning)
+            return
+        from qgis.processing import execAlgorithmDialog
+
+        execAlgorithmDialog(algorithm_id)
+
+    def with_engine(self, work: Callable[[], None], extra: str = "") -> Callable[[], None]:
+        """The same work, which on first use offers to set up the engine and then carries on."""
+        return lambda: self.offer_setup(extra, then=work) if state.shortfall(extra) else work()
+
+    def offer_setup(self, extra: str = "", then: Callable[[], None] | None = None) -> None:
+        if self.setup is None:
+            self.setup = SetupDialog(self.provider.algorithm("setup").create(), self.iface.mainWindow())
+            self.setup.ready.connect(self._carry_on, Qt.ConnectionType.QueuedConnection)
+            self.setup.sampleWanted.connect(self.trials.sample)
+        self.after_setup = then
+        self.setup.offer(extra)
+
+    def _carry_on(self) -> None:
+        work, self.after_setup = self.after_setup, None
+        if self.setup is not None and (work is not None or self.setup.isHidden()):
+            self.trials.tell(tr("The engine is ready."), Qgis.MessageLevel.Success)
+            if work is not None and self.setup.isVisible():  # a user who closed it has moved on
+                self.setup.close()
+                work()
+
+    def colour_layer(self) -> None:
+        layer = self.iface.activeLayer()
+        if isinstance(layer, QgsVectorLayer) and layer.isSpatial() and layer.fields().lookupField("species") >= 0:
+            styles.apply(layer, "birds")
+        else:
+            self.trials.tell(tr("First select a layer of birds, with a 'species' field."), Qgis.MessageLevel.Warning)
+
+    def remove(self) -> None:
+        for owner in self.trials, self.setup:
+            if owner is not None and owner.job is not None:
+                owner.job.stop()
+        QgsGui.processingGuiRegistry().removeParameterWidgetFactory(self.factory)
+        self.iface.pluginMenu().removeAction(self.menu.menuAction())
+        self.iface.removeToolBarIcon(self.button)
+        for widget in self.button, self.menu, self.setup:
+            if widget is not None:
+                widget.deleteLater()

@@ -1,0 +1,187 @@
+"""Where results go. The engine writes only files that QGIS does not hold; they are put in place and loaded here."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsDataProvider,
+    QgsMapLayer,
+    QgsProcessing,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingOutputLayerDefinition,
+    QgsProcessingUtils,
+    QgsProject,
+    QgsProviderRegistry,
+    QgsVectorLayer,
+)
+
+from ..spec.errors import BirdDetectorError, InputError
+from ..spec.options import Kind, Option
+from ..spec.survey import SURVEY, TABLES
+from . import geopackage, rasters, styles
+from .inputs import Inputs, given
+from .parameters import OUTPUT_KINDS, is_raster
+from .text import tr
+
+MEMORY = "memory:"
+SHAPEFILE_INDEXES = (".qix", ".sbn", ".sbx")
+
+
+class _Styler(QgsProcessingLayerPostProcessorInterface):
+    def __init__(self, style: str) -> None:
+        super().__init__()
+        self.style = style
+
+    def postProcessLayer(self, layer: QgsMapLayer, context: Any, feedback: Any) -> None:
+        styles.apply(layer, self.style)
+
+
+_stylers: list[_Styler] = []  # QGIS would let their Python halves be collected before it calls them
+
+
+class Destination:
+    """One output of a run. It refuses at once what could not be written at the end."""
+
+    def __init__(
+        self,
+        algorithm: QgsProcessingAlgorithm,
+        option: Option,
+        value: Any,
+        context: QgsProcessingContext,
+        inputs: Inputs,
+    ) -> None:
+        self.option, self.key = option, option.name.upper()
+        self.overwrite = any(inputs.values.get("overwrite", ()))
+        self.project, self.layer_name = None, ""
+        if isinstance(value, QgsProcessingOutputLayerDefinition):
+            self.project, self.layer_name = value.destinationProject, value.destinationName
+            value = next(iter(given(value.sink, context)), QgsProcessing.TEMPORARY_OUTPUT)
+        self.in_memory = str(value).startswith(MEMORY)
+        value = QgsProcessing.TEMPORARY_OUTPUT if self.in_memory else value
+        self.path = Path(algorithm.parameterAsFileOutput({self.key: value}, self.key, context)).absolute()
+
+        temporary = Path(QgsProcessingUtils.tempFolder()) in self.path.parents
+        is_layer = option.kind is Kind.OUTPUT_LAYER
+        if temporary and is_layer and "csv" in option.extensions and any(map(rasters.is_plain, inputs.imagery[:1])):
+            self.path = self.path.with_suffix(".csv")
+        self.layer_name = self.layer_name or (tr(option.label) if temporary else self.path.stem)
+
+        self.is_geopackage = self.path.suffix.lower() == ".gpkg"
+        self.fresh = self.path
+        if self.path.is_file():
+            open_layers = self._open_layers(context.project())
+            self._check_replaceable(open_layers)
+            if is_layer or self.is_geopackage or open_layers:
+                self.fresh = self.path.with_name(f"{self.path.stem}-new-{uuid.uuid4().hex[:6]}{self.path.suffix}")
+
+    def _open_layers(self, project: QgsProject | None) -> list[QgsMapLayer]:
+        def is_in_file(layer: QgsMapLayer) -> bool:
+            path = _parts(layer).get("path", "")
+            return bool(path) and os.path.realpath(path) == os.path.realpath(self.path)
+
+        return [layer for layer in project.mapLayers().values() if is_in_file(layer)] if project else []
+
+    def _check_replaceable(self, open_layers: list[QgsMapLayer]) -> None:
+        taken = True
+        if self.is_geopackage:
+            coming = geopackage.replaced_by([SURVEY if self.option.table in TABLES else self.option.table])
+            taken = bool(coming & set(geopackage.tables(self.path))) or not self.option.table
+        if taken and not self.overwrite:
+            raise InputError(self._taken())
+        if not os.access(self.path, os.W_OK):
+            raise InputError(tr("{} is read-only. Choose another file.").format(self.path))
+        for layer in open_layers:
+            if layer.isEditable():
+                message = tr("The layer '{}' of {} is being edited. Save or discard the edits, then run again.")
+                raise InputError(message.format(layer.name(), self.path.name))
+
+    def _taken(self) -> str:
+        message = tr(
+            "{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to "
+            "replace that result and any corrections made to it."
+        )
+        return message.format(self.path)
+
+    def put_in_place(self) -> None:
+        if self.fresh == self.path:
+            return
+        try:
+            if self.is_geopackage:
+                coming = geopackage.replaced_by(geopackage.tables(self.fresh))
+                if not self.overwrite and coming & set(geopackage.tables(self.path)):
+                    raise OSError(self._taken())
+                geopackage.merge(self.fresh, self.path)
+                self.fresh.unlink()
+            else:
+                self._replace_files()
+        except OSError as error:
+            message = tr("{} could not be changed, so the result was kept as {}. The cause: {}")
+            raise BirdDetectorError(message.format(self.path, self.fresh.name, error)) from error
+
+    def _replace_files(self) -> None:
+        """The main file goes first: if Windows refuses because it is open, the old result is still whole."""
+        self.fresh.replace(self.path)
+        for file in list(self.path.parent.iterdir()):
+            if file.stem == self.fresh.stem:
+                file.replace(self.path.with_suffix(file.suffix))
+        if self.path.suffix.lower() == ".shp":
+            for suffix in SHAPEFILE_INDEXES:
+                self.path.with_suffix(suffix).unlink(missing_ok=True)
+
+    def hand_over(self, context: QgsProcessingContext) -> str:
+        """Have Processing load the layer, if that was asked, and give the value that later steps can open."""
+        result = source = str(self.path)
+        if self.option.kind is not Kind.OUTPUT_LAYER:
+            return result
+        if self.is_geopackage and self.option.table:
+            source = f"{self.path}|layername={self.option.table}"
+            if not set(geopackage.tables(self.path)) <= {self.option.table, *TABLES} or self.fresh != self.path:
+                result = source  # the bare path might open another of the file's layers
+        if self.in_memory and not is_raster(self.option):
+            layer = QgsVectorLayer(source, self.layer_name, "ogr")
+            context.temporaryLayerStore().addMapLayer(layer)
+            result = source = layer.id()
+        if self.project is not None:
+            details = QgsProcessingContext.LayerDetails(self.layer_name, self.project, self.key)
+            details.forceName = True
+            _stylers.append(_Styler(self.option.style))
+            details.setPostProcessor(_stylers[-1])
+            context.addLayerToLoadOnCompletion(source, details)
+        return result
+
+    def refresh_open_layers(self, project: QgsProject | None) -> None:
+        """Show the new result in the layers that showed the old one. For the main thread only."""
+        if self.fresh == self.path:
+            return
+        for layer in self._open_layers(project):
+            if not layer.isEditable() and _parts(layer).get("layerName") in (None, self.option.table, *TABLES):
+                layer.reload()
+                layer.setDataSource(
+                    layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions()
+                )
+                styles.apply(layer, layer.customProperty(styles.PROPERTY, ""))
+
+
+def _parts(layer: QgsMapLayer) -> dict[str, Any]:
+    parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    return {key: value for key, value in parts.items() if value}
+
+
+def destinations(
+    algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext, inputs: Inputs
+) -> list[Destination]:
+    """The outputs that were asked for. One that the tool requires is temporary unless it is named."""
+    found = []
+    for option in algorithm.tool.options.declared():
+        if option.kind in OUTPUT_KINDS:
+            values = given(parameters.get(option.name.upper()), context)
+            if values or option.required:
+                value = next(iter(values), QgsProcessing.TEMPORARY_OUTPUT)
+                found.append(Destination(algorithm, option, value, context, inputs))
+    return found

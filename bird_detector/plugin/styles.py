@@ -1,0 +1,92 @@
+"""How result layers are drawn. An output option's ``style`` is a name in ``STYLES``."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsFillSymbol,
+    QgsMapLayer,
+    QgsMarkerSymbol,
+    QgsProject,
+    QgsProperty,
+    QgsRendererCategory,
+    QgsSymbol,
+    QgsSymbolLayer,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+
+from ..spec.species import UNIDENTIFIED, lookup
+from ..spec.survey import REJECTED
+from .text import tr
+
+PROPERTY = "bird_detector/style"  #: the custom property in which a layer remembers its style's name
+GREY, WHITE = "#8c8c8c", "#ffffff"
+
+
+class Category(NamedTuple):
+    value: str
+    label: str
+    colour: str
+
+
+def _birds(layer: QgsVectorLayer) -> tuple[str, list[Category]]:
+    fields = layer.fields()
+    names = sorted(str(name) for name in layer.uniqueValues(fields.lookupField("species")) if name)
+    categories = [
+        Category(name, tr("Unidentified bird") if name == UNIDENTIFIED.common_name else name, lookup(name).colour)
+        for name in names
+    ]
+    if REJECTED in layer.uniqueValues(fields.lookupField("status")):
+        categories.append(Category(REJECTED, tr("Rejected, not counted"), GREY))
+    categories.append(Category("", tr("Other"), WHITE))  # so that a bird stays in sight whatever it is renamed to
+    if fields.lookupField("status") < 0:
+        return "species", categories
+    return f"""if("status" = '{REJECTED}', '{REJECTED}', "species")""", categories
+
+
+def _matches(layer: QgsVectorLayer) -> tuple[str, list[Category]]:
+    return "result", [
+        Category("hit", tr("Hit"), "#42d4f4"),
+        Category("miss", tr("Miss"), "#ffe119"),
+        Category("false alarm", tr("False alarm"), "#f032e6"),
+    ]
+
+
+#: Each gives the field or expression that sorts a layer's features, and the categories of the legend.
+STYLES: dict[str, Callable[[QgsVectorLayer], tuple[str, list[Category]]]] = {"birds": _birds, "matches": _matches}
+
+
+def apply(layer: QgsMapLayer, style: str) -> None:
+    """Colour the layer, and show live counts in its legend. Tables and unknown styles are left as they are."""
+    if style not in STYLES or not isinstance(layer, QgsVectorLayer) or not layer.isSpatial():
+        return
+    expression, categories = STYLES[style](layer)
+    drawn = [QgsRendererCategory(value, _symbol(layer, colour), label) for value, label, colour in categories]
+    layer.setRenderer(QgsCategorizedSymbolRenderer(expression, drawn))
+    layer.setCustomProperty(PROPERTY, style)
+    layer.triggerRepaint()
+    if (node := QgsProject.instance().layerTreeRoot().findLayer(layer.id())) is not None:
+        node.setCustomProperty("showFeatureCount", True)
+
+
+def _symbol(layer: QgsVectorLayer, colour: str) -> QgsSymbol:
+    """An outline that leaves the bird in sight. From afar it is a dot; from near, a dark edge sets it off."""
+    is_point = layer.geometryType() == QgsWkbTypes.GeometryType.PointGeometry
+    create = (QgsMarkerSymbol if is_point else QgsFillSymbol).createSimple
+    hollow = {"color": "0,0,0,0", "size": "3"}
+    symbol = create({**hollow, "outline_color": "0,0,0,170", "outline_width": "0.9"})
+    symbol.appendSymbolLayer(create({**hollow, "outline_color": colour, "outline_width": "0.5"}).takeSymbolLayer(0))
+    length_cm = 'coalesce("size_cm", 40)' if layer.fields().lookupField("size_cm") >= 0 else "40"
+    on_screen_mm = f"{length_cm} * 10 / @map_scale"
+    properties = QgsSymbolLayer.Property
+    edge, line = symbol.symbolLayers()
+    edge.setDataDefinedProperty(properties.PropertyLayerEnabled, QgsProperty.fromExpression("@map_scale < 150"))
+    if is_point:
+        for part in (edge, line):
+            size = QgsProperty.fromExpression(f"max(0.6, {on_screen_mm})")
+            part.setDataDefinedProperty(properties.PropertySize, size)
+    return symbol
