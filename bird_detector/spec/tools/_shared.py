@@ -95,3 +95,23 @@ class DetectorOptions(Options):
         advanced=True,
     )
     overwrite: bool = overwrite_option()
+
+
+def birds_option() -> Any:
+    help = "A survey GeoPackage, or any layer with a point or a box for each bird."
+    return option(Kind.VECTOR, "Birds", help, positional=True)
+
+
+def species_field_option(parent: str = "input") -> Any:
+    help = "The field that names the species. Left empty, it is the one called 'species' or 'label'."
+    return option(Kind.FIELD, "Species field", help, None, parent=parent, advanced=True)
+
+
+def coverage_option() -> Any:
+    help = "Polygons of the ground that was searched, for a layer that is not a survey GeoPackage."
+    return option(Kind.VECTOR, "Ground searched", help, None, advanced=True)
+
+
+def imagery_option() -> Any:
+    help = "The orthomosaic that the birds were found in. Left empty, it is the one that the survey names."
+    return option(Kind.IMAGERY, "Imagery", help, None, many=True)

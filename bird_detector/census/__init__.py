@@ -1,0 +1,1 @@
+"""Birds to answers: counts, colonies, change, exports and the report."""

@@ -1,0 +1,106 @@
+"""Detections as arrays, and the box arithmetic that everything shares."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+Boxes = NDArray[np.float64]  #: (n, 4): xmin, ymin, xmax, ymax
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Detections:
+    boxes: Boxes
+    scores: NDArray[np.float32]
+    classes: NDArray[np.int32]  #: positions in the card's classes
+    class_scores: NDArray[np.float32]  #: how sure the class is
+
+    @classmethod
+    def of(
+        cls, boxes: ArrayLike, scores: ArrayLike, classes: ArrayLike = 0, class_scores: ArrayLike | None = None
+    ) -> Detections:
+        scores = np.asarray(scores, np.float32)
+        return cls(
+            np.asarray(boxes, np.float64).reshape(-1, 4),
+            scores,
+            np.broadcast_to(classes, scores.shape).astype(np.int32),
+            scores if class_scores is None else np.asarray(class_scores, np.float32),
+        )
+
+    @classmethod
+    def join(cls, parts: Iterable[Detections]) -> Detections:
+        columns = zip(*(part.columns() for part in [cls.of([], []), *parts]), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+    def columns(self) -> tuple[NDArray[Any], ...]:
+        return self.boxes, self.scores, self.classes, self.class_scores
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, selection: Any) -> Detections:
+        return Detections(*(column[selection] for column in self.columns()))
+
+    @property
+    def centres(self) -> NDArray[np.float64]:
+        return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+
+    @property
+    def lengths(self) -> NDArray[np.float64]:
+        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
+
+    def with_boxes(self, boxes: Boxes) -> Detections:
+        return dataclasses.replace(self, boxes=boxes)
+
+
+def area(boxes: Boxes) -> NDArray[np.float64]:
+    return (boxes[..., 2] - boxes[..., 0]).clip(0) * (boxes[..., 3] - boxes[..., 1]).clip(0)
+
+
+def intersection(a: Boxes, b: Boxes) -> Boxes:
+    return np.concatenate([np.maximum(a[..., :2], b[..., :2]), np.minimum(a[..., 2:], b[..., 2:])], axis=-1)
+
+
+def iou(a: Boxes, b: Boxes) -> NDArray[np.float64]:
+    """Intersection over union, box by box."""
+    shared = area(intersection(a, b))
+    return shared / np.maximum(area(a) + area(b) - shared, np.finfo(float).tiny)
+
+
+def touching(boxes: Boxes) -> tuple[Indices, Indices]:
+    """Every pair of boxes that touch, the earlier one first."""
+    shapes = shapely.box(*boxes.T)
+    first, second = shapely.STRtree(shapes).query(shapes)
+    return first[first < second], second[first < second]
+
+
+def survivors(count: int, better: Indices, worse: Indices) -> NDArray[np.bool_]:
+    """Greedy suppression: of each pair of duplicates the worse one goes, unless the better one has gone itself."""
+    kept = np.ones(count, bool)
+    while len(better):
+        contested = np.zeros(count, bool)
+        contested[worse] = True
+        kept[worse[~contested[better]]] = False
+        undecided = kept[better] & kept[worse]
+        better, worse = better[undecided], worse[undecided]
+    return kept
+
+
+def ranking(found: Detections) -> Indices:
+    """Best first. Position settles ties, so that the order of arrival does not."""
+    return np.lexsort((found.boxes[:, 0], found.boxes[:, 1], -found.scores))
+
+
+def nms(found: Detections, threshold: float) -> Detections:
+    """Non-maximum suppression across classes, best first."""
+    found = found[ranking(found)]
+    better, worse = touching(found.boxes)
+    same = iou(found.boxes[better], found.boxes[worse]) > threshold
+    return found[survivors(len(found), better[same], worse[same])]

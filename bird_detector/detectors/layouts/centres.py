@@ -1,0 +1,25 @@
+"""Our own network: a heat map whose peaks are the birds' centres."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from ...spec.card import Card
+from ..detections import Detections
+from .base import Size, Tensors
+
+
+def decode(outputs: Tensors, card: Card, size: Size, floor: float) -> Detections:
+    heat = outputs["heat"][0, 0]
+    peaks = (heat >= floor) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    rows, columns = np.divmod(np.flatnonzero(peaks), heat.shape[1])
+    box = outputs["box"][0][:, rows, columns].T.astype(np.float64)
+    centres = np.column_stack([columns, rows]) + 0.5 + box[:, :2]
+    half = np.exp(box[:, 2:]) / 2
+    boxes = np.hstack([centres - half, centres + half]) * card.details["stride"]
+    if "classes" not in outputs:
+        return Detections.of(boxes, heat[rows, columns])
+    logits = outputs["classes"][0][:, rows, columns]
+    sureness = 1 / np.exp(logits - logits.max(axis=0)).sum(axis=0)
+    return Detections.of(boxes, heat[rows, columns], logits.argmax(axis=0), sureness)

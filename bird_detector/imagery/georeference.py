@@ -1,0 +1,55 @@
+"""Where a raster's pixels are, and how large they are on the ground."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pyproj
+import shapely
+from affine import Affine
+from numpy.typing import NDArray
+from rasterio.io import DatasetReader
+
+from ..spec.errors import InputError
+
+
+def apply(transform: Affine, xy: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The transform of (..., 2) coordinates."""
+    a, b, c, d, e, f = tuple(transform)[:6]
+    return np.stack([a * xy[..., 0] + b * xy[..., 1] + c, d * xy[..., 0] + e * xy[..., 1] + f], axis=-1)
+
+
+@dataclass(frozen=True)
+class Georeference:
+    transform: Affine  #: column and row to map coordinates
+    crs: pyproj.CRS | None  #: a world file alone names none
+    pixel_cm: tuple[float, float] | None  #: a pixel's width and height on the ground, where the CRS tells
+
+    def pixel_to_map(self, geometry: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(geometry, lambda xy: apply(self.transform, xy))
+
+    def map_to_pixel(self, geometry: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(geometry, lambda xy: apply(~self.transform, xy))
+
+
+def read_georeference(dataset: DatasetReader) -> Georeference | None:
+    transform = dataset.transform
+    if transform.is_identity or transform.is_degenerate:
+        return None
+    if not dataset.crs:
+        return Georeference(transform, None, None)
+    crs = pyproj.CRS.from_wkt(dataset.crs.to_wkt(version="WKT2_2019"))
+    middle = np.array([dataset.width / 2, dataset.height / 2])
+    x, y = apply(transform, middle + np.array([[0, 0], [1, 0], [0, 1]])).T
+    if crs.geodetic_crs is None:  # a local grid
+        metres = np.hypot(x[1:] - x[0], y[1:] - y[0]) * crs.axis_info[0].unit_conversion_factor
+    else:
+        to_degrees = math.degrees(crs.geodetic_crs.axis_info[0].unit_conversion_factor)
+        lonlat = pyproj.Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True).transform(x, y)
+        lon, lat = np.multiply(lonlat, to_degrees)
+        metres = pyproj.CRS(crs.geodetic_crs).get_geod().inv(lon[[0, 0]], lat[[0, 0]], lon[1:], lat[1:])[2]  # type: ignore[union-attr]
+    if not np.all(np.isfinite(metres) & (metres > 0)):
+        raise InputError(f"The coordinates of {dataset.name} do not fit its CRS, {crs.name}. Assign the right CRS.")
+    return Georeference(transform, crs, (float(metres[0]) * 100, float(metres[1]) * 100))

@@ -1,0 +1,47 @@
+"""Telling imagery from the empty ground around it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+import shapely
+from affine import Affine
+from numpy.typing import NDArray
+from rasterio.features import shapes
+
+CELL = 8  #: coverage is traced in squares of this many of the model's pixels
+_COLLAR = np.ones((9, 9), np.uint8)  #: in cells: larger than any bird
+
+
+def seen_ground(
+    pixels: NDArray[Any], mask: NDArray[Any] | None, nodata: int, origin: NDArray[np.integer]
+) -> shapely.Geometry:
+    """The part of a window that shows the ground. Its sides are multiples of CELL, and ``origin`` is its corner.
+
+    A mask is believed. The nodata value, white and black are void only in patches larger than a bird, since a
+    sunlit egret is pure white too.
+    """
+    height, width = pixels.shape[:2]
+    void = np.zeros((height // CELL, width // CELL), bool) if mask is None else ~_any_in_cell(mask)
+    sample = np.ascontiguousarray(pixels[::CELL, ::CELL])
+    for value in {0, 255, nodata}:
+        low, high = (max(value - 1, 0),) * 3, (min(value + 1, 255),) * 3
+        if np.any((_large(cv2.inRange(sample, low, high)) > 0) & ~void):
+            plain = ~_any_in_cell(cv2.bitwise_not(cv2.inRange(pixels, low, high)))
+            void |= _large(plain.view(np.uint8)) > 0
+    left, top = origin.tolist()
+    if not void.any():
+        return shapely.box(left, top, left + width, top + height)
+    outlines = shapes((~void).view(np.uint8), ~void, transform=Affine(CELL, 0, left, 0, CELL, top))
+    return shapely.MultiPolygon([shapely.geometry.shape(outline) for outline, _ in outlines])
+
+
+def _any_in_cell(flags: NDArray[Any]) -> NDArray[np.bool_]:
+    words = np.ascontiguousarray(flags).view(np.uint64)  # a cell's row of eight bytes at a time
+    return words.reshape(-1, CELL, words.shape[1]).max(axis=1) > 0
+
+
+def _large(cells: NDArray[Any]) -> NDArray[Any]:
+    return cv2.morphologyEx(cells, cv2.MORPH_OPEN, _COLLAR)

@@ -1,0 +1,116 @@
+"""Choosing the scale at which a model sees a raster."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ..detectors.detections import Detections
+from ..detectors.detector import Detector
+from ..imagery.raster import Raster, Zoom
+from ..spec.errors import InputError
+from .tiling import Window
+from .windows import look
+
+MIN_BIRD_PX = 4  #: a shorter bird cannot be told from a speck
+_USUAL_BIRD_CM = 60
+_USUAL_BIRD_PX = 40  #: for a model whose card does not say what it sees best
+_MAX_ZOOM = 4.0  #: unless the user gives the birds' length
+
+_SPOTS = 12
+_SPOT_SIDE = 320
+_ENOUGH_BIRDS = 5
+
+
+@dataclass(frozen=True)
+class BirdSize:
+    length: float
+    in_pixels: bool  #: or else in centimetres
+
+    @classmethod
+    def parse(cls, text: str) -> BirdSize:
+        match = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(px|mm|cm|m)\s*", str(text).lower())
+        if not match:
+            raise InputError(f"'{text}' is not a bird length. Give a number and its unit, such as 45cm or 30px.")
+        return cls(float(match[1].replace(",", ".")) * {"mm": 0.1, "m": 100}.get(match[2], 1), match[2] == "px")
+
+
+@dataclass(frozen=True)
+class Scale:
+    zoom: Zoom
+    reason: str  #: how it was chosen, to follow "Scale: "
+
+
+def bird_pixels(raster: Raster, size: BirdSize | None) -> float | None:
+    """The stated bird length in the raster's pixels. It refuses imagery too coarse to show a bird."""
+    pixel_cm = _pixel_cm(raster)
+    if size is None:
+        if pixel_cm and _USUAL_BIRD_CM / pixel_cm < MIN_BIRD_PX:
+            raise InputError(
+                f"The pixels of {raster.path.name} are {pixel_cm:.3g} cm wide, too coarse to show a bird. Use imagery "
+                "of about 1 to 5 cm a pixel, or give the length of very large birds (--bird-size)."
+            )
+        return None
+    if not size.in_pixels and not pixel_cm:
+        raise InputError(f"The ground size of {raster.path.name} is unknown. Give the bird length in pixels, as 30px.")
+    pixels = size.length if size.in_pixels or not pixel_cm else size.length / pixel_cm
+    if not MIN_BIRD_PX <= pixels <= 2000:
+        fault = "too coarse to show one" if pixels < MIN_BIRD_PX else "more than can be searched"
+        raise InputError(f"A bird would be {pixels:.3g} pixels long in {raster.path.name}, {fault}. Check its length.")
+    return pixels
+
+
+def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area: shapely.Geometry | None) -> Scale:
+    """``area`` is the area of interest in the raster's pixels."""
+    card, pixel_cm = detector.card, _pixel_cm(raster)
+    if stated := bird_pixels(raster, size):
+        return Scale(_zoom(raster, (card.bird_px or _USUAL_BIRD_PX) / stated), f"birds are {stated:.0f} px, as given")
+    if pixel_cm and card.resolution_cm:
+        factor = min(pixel_cm / card.resolution_cm, _MAX_ZOOM)
+        default = Scale(_zoom(raster, factor), f"the model's own {pixel_cm / factor:.3g} cm a pixel")
+        if len(card.classes) > 1:  # real size is how it tells species apart
+            return default
+    else:
+        factor, default = 1.0, Scale(_zoom(raster, 1.0), "the imagery's own pixels")
+    if not card.bird_px or not card.bird_px_range:
+        return default
+
+    trials = [
+        factor * step for step in ((1, 0.5, 2) if pixel_cm else (1, 0.5, 2, 0.25, 4)) if factor * step <= _MAX_ZOOM
+    ]
+    seen = [_probe(raster, detector, trial, area) for trial in trials]
+    best = int(np.argmax([np.sort(found.scores)[-4 * _ENOUGH_BIRDS :].sum() for found in seen]))
+    if len(seen[best]) < _ENOUGH_BIRDS:
+        return default
+    length = float(np.median(seen[best].lengths)) / trials[best]
+    found = f"birds look about {length:.0f} px long" + (f" ({length * pixel_cm:.0f} cm)" if pixel_cm else "")
+    wanted = min(card.bird_px / length, _MAX_ZOOM)
+    return Scale(default.zoom if 1 / 1.4 < wanted / factor < 1.4 else _zoom(raster, wanted), found)
+
+
+def _pixel_cm(raster: Raster) -> float | None:
+    return math.sqrt(math.prod(raster.pixel_cm)) if raster.pixel_cm else None
+
+
+def _zoom(raster: Raster, factor: float) -> Zoom:
+    """It also makes the pixels square on the ground."""
+    stretch = math.sqrt(raster.pixel_cm[0] / raster.pixel_cm[1]) if raster.pixel_cm else 1
+    return Zoom.by(factor * stretch, factor / stretch)
+
+
+def _probe(raster: Raster, detector: Detector, factor: float, area: shapely.Geometry | None) -> Detections:
+    """The birds in a few small windows, at the same places whatever the factor."""
+    zoom, random = _zoom(raster, factor), np.random.default_rng(0)
+    size = np.array(raster.size(zoom))
+    blocks = random.choice(raster.blocks, 50 * _SPOTS) if len(raster.blocks) else raster.blocks
+    spots = random.uniform(blocks[:, :2], blocks[:, 2:])
+    spots = spots[shapely.intersects_xy(area, spots)] if area is not None else spots
+    side = min(_SPOT_SIDE, detector.tile)
+    corners = np.unique(np.minimum(spots[:_SPOTS] * zoom.factors // side * side, size - 1).astype(int), axis=0)
+    boxes = [(x, y, min(x + side, size[0]), min(y + side, size[1])) for x, y in corners.tolist()]
+    sightings = look(raster, detector, [Window(box, box) for box in boxes], zoom, detector.card.threshold, 0.5)
+    return Detections.join(sighting.found for sighting in sightings)

@@ -1,0 +1,128 @@
+"""A survey, written as a GeoPackage, or its birds in another format."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import pandas as pd
+import pyogrio
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from ..spec.errors import InputError
+from ..spec.options import StrPath
+from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, SURVEY
+from .outputs import check_output, staged
+from .tables import write_csv
+from .vectors import layer_names
+
+_SHAPEFILE_EXTRAS = (".prj", ".qix", ".sbn", ".sbx")  #: they would describe the file that was replaced
+
+
+@dataclass(frozen=True)
+class Survey:
+    birds: gpd.GeoDataFrame
+    candidates: gpd.GeoDataFrame
+    coverage: gpd.GeoDataFrame
+    geometry_type: str  #: "Point" or "Polygon", which an empty layer cannot tell
+    imagery: Sequence[Path]
+    record: dict[str, Any]  #: the other columns of the ``survey`` table
+
+
+def check_survey_output(output: StrPath, overwrite: bool) -> Path:
+    """A survey may join other layers in a GeoPackage. It replaces tables of its own names only with ``overwrite``."""
+    joining = Path(output).suffix.lower() == ".gpkg" and Path(output).is_file()
+    path = check_output(output, FORMATS, overwrite or joining)
+    if not joining:
+        return path
+    if not _is_geopackage(path):
+        return check_output(output, FORMATS, overwrite)
+    if not overwrite and (taken := {BIRDS, CANDIDATES, COVERAGE, SURVEY} & {n.lower() for n in layer_names(path)}):
+        raise InputError(
+            f"{path} already exists, with a '{min(taken)}' layer. Choose another name, or allow overwriting "
+            "(--overwrite)."
+        )
+    if Path(f"{path}-wal").exists():  # SQLite removes it when the last program closes the file
+        raise InputError(f"{path} is open in another program. Close it there, or choose another name.")
+    return path
+
+
+def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
+    extension = path.suffix[1:].lower()
+    check_survey_output(path, overwrite)  # again: the run may have been long
+    with staged(path) as fresh, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "'crs' was not provided")
+        try:
+            if extension == "gpkg":
+                _write_geopackage(survey, fresh, path)
+            elif extension == "csv":
+                write_csv(_with_coordinates(survey.birds), fresh)
+            else:
+                _write_birds(survey, fresh, FORMATS[extension])
+        except (DataLayerError, DataSourceError, sqlite3.Error) as error:
+            raise OSError(str(error)) from error
+        for extra in _SHAPEFILE_EXTRAS if extension == "shp" else ():
+            path.with_suffix(extra).unlink(missing_ok=True)
+
+
+def _is_geopackage(path: Path) -> bool:
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=1)) as database:
+            return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = 'gpkg_contents'").fetchone())
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+            return False
+        raise InputError(f"{path} cannot be changed ({error}). Close it elsewhere, or choose another name.") from error
+
+
+def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
+    if path.exists() and _is_geopackage(path):
+        with contextlib.closing(sqlite3.connect(path)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
+            old.backup(new)
+    imagery = json.dumps([_relative(file, path.parent) for file in survey.imagery], ensure_ascii=False)
+    record = pd.DataFrame([{"format": FORMAT_VERSION, "imagery": imagery, **survey.record}])
+    for name, table, geometry_type in (
+        (BIRDS, survey.birds, survey.geometry_type),
+        (CANDIDATES, survey.candidates, survey.geometry_type),
+        (COVERAGE, survey.coverage, "MultiPolygon"),
+        (SURVEY, record, None),
+    ):
+        pyogrio.write_dataframe(
+            table,
+            fresh,
+            layer=name,
+            driver="GPKG",
+            geometry_type=geometry_type,
+            promote_to_multi=name == COVERAGE,
+            dataset_options={"VERSION": "1.2"},  # older QGIS warns about later ones
+        )
+
+
+def _write_birds(survey: Survey, path: Path, driver: str) -> None:
+    birds = survey.birds
+    if driver == "GeoJSON" and birds.crs and birds.crs.geodetic_crs and not birds.crs.to_epsg():
+        birds = birds.to_crs(4326)  # GeoJSON can only name a CRS by its code
+    pyogrio.write_dataframe(birds, path, driver=driver, geometry_type=survey.geometry_type)
+
+
+def _with_coordinates(birds: gpd.GeoDataFrame) -> pd.DataFrame:
+    """A CSV file has no CRS, so it gets longitude and latitude too."""
+    x, y = (birds.box_xmin + birds.box_xmax) / 2, (birds.box_ymin + birds.box_ymax) / 2
+    table = pd.DataFrame(birds.drop(columns="geometry")).assign(x=x, y=y)
+    if birds.crs and birds.crs.geodetic_crs:
+        degrees = gpd.points_from_xy(x, y, crs=birds.crs).to_crs(4326)
+        table = table.assign(longitude=degrees.x.round(9), latitude=degrees.y.round(9))
+    return table
+
+
+def _relative(file: Path, folder: Path) -> str:
+    same_drive = file.anchor == folder.anchor
+    return (Path(os.path.relpath(file, folder)) if same_drive else file).as_posix()
