@@ -1,0 +1,50 @@
+"""A 95 % interval from the errors found in a sample. docs/counts.md gives the method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaincinv
+
+Floats = NDArray[np.float64]
+
+_TAIL = 0.025
+
+
+@dataclass(frozen=True)
+class Spread:
+    """What is known of the error of some estimates. Arrays hold one estimate a column."""
+
+    weights: Floats  #: (plots,): how many plots each checked one stands for
+    residuals: Floats  #: (plots, estimates): birds found in each, less birds expected
+    unseen_loss: Floats  #: the birds that one more plot, wholly wrong, would take off each estimate
+    unseen_gain: Floats  #: the birds that one more plot, wholly missed, would add
+
+    def margins(self, growth: float = 1) -> tuple[Floats, Floats]:
+        """How far the interval reaches below and above each estimate, were the sample ``growth`` times as large."""
+        others = (self.weights / growth - 1).clip(0)
+        shrink = (self.weights @ others) / max(self.weights @ (self.weights - 1), 1e-12)
+        square = (self.weights * others) @ self.residuals**2
+        cube = (self.weights * others * np.sqrt(others * (others + 1))) @ self.residuals**3
+        return (
+            _reach(square, -cube, self.unseen_loss * shrink),
+            _reach(square, cube, np.maximum(self.unseen_gain * shrink, 1)),  # even a full check can miss a bird
+        )
+
+    def more_plots(self, half_width: Floats) -> Floats:
+        """The further plots that would narrow each interval to this. NaN where checking them all would not."""
+        needed = np.full(len(half_width), np.nan)
+        for growth in np.geomspace(self.weights.max(), 1, 200):
+            enough = np.add(*self.margins(growth)) / 2 <= half_width
+            needed[enough] = np.ceil(np.minimum(self.weights, growth).sum() - len(self.weights))
+        return needed
+
+
+def _reach(square: Floats, cube: Floats, unseen: Floats) -> Floats:
+    """The upper quantile of a sum of errors with exponential weights, one of them unseen, from three moments."""
+    deviation = np.sqrt(square + unseen**2)
+    skew = (2 * (cube + unseen**3) / np.maximum(deviation, 1e-9) ** 3).clip(0.01)  # never trust a short tail
+    shape = 4 / skew**2
+    return unseen + deviation * (gammaincinv(shape, 1 - _TAIL) - shape) / np.sqrt(shape)
