@@ -1,0 +1,105 @@
+"""Numbers and dates as people spell them. Each function takes a column of text, indexed by line."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..spec.errors import InputError
+
+#: 1.234 and 1,234 are each a thousand in some countries.
+AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+_NUMBERS = {
+    mark: re.compile(
+        rf"[+-]?([1-9]\d{{0,2}}([{other} '\u2019]\d{{3}})+|\d*)([{mark}]\d*)?(?<![+-])([eE][+-]?\d+)?", re.A
+    )
+    for mark, other in (".,", ",.")
+}
+_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
+
+
+def refuse(path: Path, cells: pd.Series, bad: pd.Series | np.ndarray, fault: str) -> None:
+    """Stop at the first bad cell, naming its line, column and value."""
+    if bad.any():
+        line, value = cells.index[np.argmax(bad)], str(cells.iloc[int(np.argmax(bad))])
+        shown = f" '{value[:60]}'" if value else ""
+        raise InputError(f"{path.name}, line {line}: {cells.name}{shown} {fault}")
+
+
+def decimal_mark(columns: Sequence[pd.Series], usual: str) -> str:
+    """The mark that the table's own numbers show, else the usual one. It is "" where that stays unknown."""
+    shown = set()
+    for column in columns:
+        everything = "".join(column)
+        for mark in ".,":
+            marked = (_plain(text) for text in column if mark in text) if mark in everything else ()
+            if any(_NUMBERS[mark].fullmatch(text) and not AMBIGUOUS.fullmatch(text) for text in marked):
+                shown.add(mark)
+    if shown:
+        return shown.pop() if len(shown) == 1 else ""
+    return "" if any("," in "".join(column) for column in columns) else usual
+
+
+def read_numbers(path: Path, cells: pd.Series, mark: str, whole: bool) -> pd.Series:
+    values = pd.Series(np.nan, cells.index)
+    if mark == ".":
+        values = pd.to_numeric(cells, errors="coerce").astype(float)
+    unread = cells[values.isna() & (cells != "")]
+    if not mark and not whole:
+        doubtful = np.array([bool(AMBIGUOUS.fullmatch(_plain(text))) for text in unread])
+        refuse(path, unread, doubtful, "may have a decimal mark or a thousands mark. Write it as 1234 or as 1.2340.")
+    values[unread.index] = np.array([_number(_plain(text), mark) for text in unread], float)
+    refuse(path, cells, ~np.isfinite(values) & (cells != ""), "is not a number. Correct it, or delete the row.")
+    if not whole:
+        return values
+    refuse(path, cells, (values % 1 > 0) | (values.abs() > 2**53), "is not a whole number. Correct it.")
+    return values.astype("Int64" if values.hasnans else "int64")
+
+
+def read_dates(path: Path, cells: pd.Series) -> pd.Series:
+    """Whether the day or the month comes first must show somewhere in the column."""
+    day_first, month_first = (
+        pd.Series([_date(text, order) if text else None for text in cells], cells.index, object)
+        for order in (_DAY_FIRST, _MONTH_FIRST)
+    )
+    advice = "Write it as YYYY-MM-DD."
+    refuse(path, cells, (cells != "") & day_first.isna() & month_first.isna(), f"is not a date. {advice}")
+    fitting = [dates for dates in (day_first, month_first) if dates[cells != ""].notna().all()]
+    if len(fitting) != 1:
+        differ = np.array([a != b for a, b in zip(day_first, month_first, strict=True)])
+        refuse(path, cells, differ, f"leaves it unclear whether days or months come first. {advice}")
+    return fitting[0]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+
+
+def _number(text: str, mark: str) -> float:
+    if AMBIGUOUS.fullmatch(text):
+        return float(text.replace(",", ".") if text[-4] == mark else text[:-4] + text[-3:])
+    for own, pattern in _NUMBERS.items():
+        if pattern.fullmatch(text):
+            with contextlib.suppress(ValueError):
+                return float(re.sub(rf"[^\deE+\-{own}]", "", text).replace(",", "."))
+    return np.nan
+
+
+def _date(text: str, order: Sequence[str]) -> datetime.date | None:
+    text = re.sub(r"[T ]\d\d?:\d\d.*", "", _plain(text))
+    if re.fullmatch(r"\d\d?\.\d\d?\.\d+", text):  # nobody puts the month first with points
+        order = _DAY_FIRST
+    words = " ".join(re.findall(r"\w+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", text)))
+    for pattern in (*_DATES, *order):
+        with contextlib.suppress(ValueError):
+            return datetime.datetime.strptime(words, pattern).date()
+    return None
