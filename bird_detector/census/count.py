@@ -1,0 +1,86 @@
+"""The ``count`` tool: a table of counts."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..spec.errors import InputError
+from ..spec.messages import log, progress
+from ..spec.options import as_list, takes
+from ..spec.plots import RARE
+from ..spec.tools.count import CountOptions
+from ..storage.birds import read_birds
+from ..storage.outputs import check_output, staged
+from ..storage.tables import write_csv
+from .counts import NOT_SURVEYED, Counts, count_birds
+from .plots import read_sample
+from .zones import read_zones
+
+
+@dataclass(frozen=True)
+class CountResult:
+    output: Path
+    count: int  #: all birds observed, less the rejected
+    estimate: int | None  #: None, like ``low`` and ``high``, without checked plots
+    low: int | None
+    high: int | None
+    rows: list[dict[str, Any]]  #: the whole survey's row for each species, then that for all birds
+
+
+@takes(CountOptions)
+def count(options: CountOptions) -> CountResult:
+    """Count birds by species and zone, and write the table to ``output``."""
+    output = check_output(options.output, ["csv"], options.overwrite)
+    layer = read_birds(options.input, options.species_field, options.coverage)
+    if output.exists() and output.samefile(layer.path):
+        raise InputError(f"{output.name} is both the birds and the output. Choose another output.")
+    zones = read_zones(options.zones, layer.birds.crs, options.zone_field) if options.zones else None
+    sample = read_sample(layer, options.plots)
+    progress(0.5, "Counting")
+    counts = count_birds(layer, zones, as_list(options.species), sample, options.precision / 100)
+
+    whole = pd.concat([counts.species, counts.total.to_frame().T.astype(counts.species.dtypes)])
+    if zones is None:
+        table = (whole if options.totals else counts.species).drop(columns=["zone", "surveyed_pct"])
+    else:
+        table = pd.concat([counts.zones, counts.zone_totals, whole]) if options.totals else counts.zones
+    with staged(output) as fresh:
+        write_csv(table[["species", *table.columns.drop("species")]], fresh)
+
+    progress(1, "Done")
+    rows = json.loads(whole.to_json(orient="records"))
+    _summarise(rows, counts, options.precision)
+    if layer.coverage is None:
+        log.warning(
+            "The ground searched is unknown, so there are no densities, and a zero may mean unsurveyed. Give it as "
+            "polygons (--coverage)."
+        )
+    if missed := list(counts.zone_totals.zone[counts.zone_totals.basis == NOT_SURVEYED]):
+        log.warning("Not surveyed, so left without a count: %s.", ", ".join(missed))
+    log.info("Wrote %s", output)
+    total = rows[-1]
+    return CountResult(output, total["count"] or 0, total["estimate"], total["low"], total["high"], rows)
+
+
+def _summarise(rows: list[dict[str, Any]], counts: Counts, precision: float) -> None:
+    width = max(len(row["species"]) for row in rows)
+    for row in rows:
+        corrected = "" if row["estimate"] is None else ": {estimate:,} (95 %: {low:,} to {high:,})".format(**row)
+        log.info("%s  %s  %s%s", row["species"].ljust(width), f"{row['count'] or 0:9,}", row["basis"], corrected)
+    if not counts.plots_checked:
+        step = (
+            "Check the plots in QGIS's review panel" if counts.plots_drawn else "Draw plots ('sample') and check them"
+        )
+        log.info("These counts are uncorrected: no plots have been checked. %s to get an interval.", step)
+        return
+    log.info("%d of %d plots were checked.", counts.plots_checked, counts.plots_drawn)
+    for row in rows:
+        if row["more_plots"]:
+            log.info("%s: about %d more plots would reach ±%g %%.", row["species"], row["more_plots"], precision)
+        elif row["unreviewed"] and row["count"] <= RARE:
+            log.info("%s: too few for a sample. Review the other %d birds.", row["species"], row["unreviewed"])
