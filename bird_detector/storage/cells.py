@@ -16,6 +16,7 @@ from ..spec.errors import InputError
 
 #: 1.234 and 1,234 are each a thousand in some countries.
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+EMPTY = "is empty. Fill it in, or delete the row."
 
 _NUMBERS = {
     mark: re.compile(

@@ -18,7 +18,7 @@ import python_calamine
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from .cells import AMBIGUOUS, decimal_mark, read_dates, read_numbers, refuse
+from .cells import AMBIGUOUS, EMPTY, decimal_mark, read_dates, read_numbers, refuse
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 #: The extensions of tables, with their dots.
@@ -29,6 +29,10 @@ _HEADER_WITHIN = 50  #: rows
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totales|totaux|sum|suma|somme)\W*", re.IGNORECASE)
 
 Rows = list[tuple[int, list[str]]]  #: each with its line number
+
+
+class MissingColumns(InputError):
+    """The table is about something else, or its headings are unknown."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ def read_table(
     for name in places:
         column = declared.get(name, Column(name, required=False))
         if column.required and not column.blanks:
-            refuse(path, table[name], table[name] == "", "is empty. Fill it in, or delete the row.")
+            refuse(path, table[name], table[name] == "", EMPTY)
         if column.kind is str:
             table[name] = table[name].map({text: tidy(text) for text in table[name].unique()}).astype(str)
         elif column.kind is datetime.date:
@@ -135,9 +139,9 @@ def _find_table(
         numbers = [text for text, column in zip(header, columns, strict=False) if column.kind in (int, float)]
         first = i if any(re.match(r"\s*-?\d", text) for text in numbers) else i + 1
         return {c.name: at for at, c in enumerate(columns)}, header, [*tops[r][first:], *readings[r][0]], readings[r][1]
-    missing = [column.name for column in columns if column.name not in places and (column.required or not places)]
+    missing = [column.name for column in columns if column.name not in places and (column.required or not required)]
     found = ", ".join(tidy(text) for text in header)[:200]
-    raise InputError(
+    raise MissingColumns(
         f"{path.name} has no column for {', '.join(missing)} (line {line} has: {found}). Add or rename it."
     )
 
