@@ -36,6 +36,9 @@ Box = tuple[int, int, int, int]  #: left, top, right, bottom
 _GDAL_OPTIONS = {"GDAL_ERROR_ON_LIBJPEG_WARNING": "TRUE", "GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO"}
 _MB = 1024**2
 
+# Plain images are ordinary input. The filter is global because catch_warnings is not safe among threads.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
+
 
 @dataclass(frozen=True)
 class Zoom:
@@ -89,8 +92,7 @@ class Raster:
     def __init__(self, path: Path, bands: str | None = None, threads: int = 1) -> None:
         self.path = path
         self._lock = threading.Lock()
-        with self._reading("is not an image that can be read"), warnings.catch_warnings():
-            warnings.simplefilter("ignore", NotGeoreferencedWarning)
+        with self._reading("is not an image that can be read"):
             with rasterio.Env(GDAL_NUM_THREADS=threads):
                 self._dataset = dataset = rasterio.open(path, sharing=False)
             self.width, self.height = dataset.width, dataset.height

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..detectors.detections import Detections
+from ..detectors.detections import Detections, nms
 from ..detectors.detector import Detector
 from ..detectors.ensemble import vote
 from ..imagery.raster import Raster, Zoom
@@ -18,6 +18,7 @@ _ENOUGH_BIRDS = 20
 
 def same_birds(a: Detections, b: Detections) -> bool:
     """At least 99.5 % of each are in the other, and their classes are counted alike."""
+    a, b = nms(a, 0.5), nms(b, 0.5)  # windows that overlap see some birds twice
     both, _ = vote([a, b], "unanimous")
     classes = {*a.classes.tolist(), *b.classes.tolist()}
     drift = sum(abs(int((a.classes == c).sum()) - int((b.classes == c).sum())) for c in classes)

@@ -93,12 +93,12 @@ class _Task:
 
 
 def search(requests: Sequence[Request], toolkit: Toolkit, workers: Workers, journal: Journal) -> list[Findings]:
-    planned: dict[int, Plan] = {}
+    planned: dict[Request, Plan] = {}
     share = 0.02 if len(requests) == 1 else 0.2  # of the progress bar
-    for (number, _), made in workers.run(functools.partial(_plan, toolkit), enumerate(requests)):
-        planned[number] = made
+    for request, made in workers.run(functools.partial(plan_search, toolkit), requests):
+        planned[request] = made
         progress(share * len(planned) / len(requests), "Finding the scale")
-    plans = [planned[number] for number in range(len(requests))]
+    plans = [planned[request] for request in requests]
     for request, made in zip(requests, plans, strict=True):
         log.info("%s: %s. Searching at %.0f %% size.", request.path.name, made.reason, 100 * made.zoom.factors.mean())
 
@@ -131,8 +131,7 @@ def _overlap(detector: Detector, asked: int | None) -> int:
     return max(asked, MIN_OVERLAP)
 
 
-def _plan(toolkit: Toolkit, numbered: tuple[int, Request]) -> Plan:
-    request = numbered[1]
+def plan_search(toolkit: Toolkit, request: Request) -> Plan:
     raster = toolkit.raster(request.path)
     detector = _detector(toolkit, request)
     tile, overlap = detector.tile, _overlap(detector, request.overlap)

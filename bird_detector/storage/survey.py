@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import sqlite3
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,15 +13,13 @@ from typing import Any
 
 import geopandas as gpd
 import pandas as pd
-import pyogrio
-from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, SURVEY
+from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
 from .outputs import check_output, staged
 from .tables import write_csv
-from .vectors import layer_names
+from .vectors import layer_names, write_layer
 
 _SHAPEFILE_EXTRAS = (".prj", ".qix", ".sbn", ".sbx")  #: they would describe the file that was replaced
 
@@ -58,8 +55,7 @@ def check_survey_output(output: StrPath, overwrite: bool) -> Path:
 def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
     extension = path.suffix[1:].lower()
     check_survey_output(path, overwrite)  # again: the run may have been long
-    with staged(path) as fresh, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "'crs' was not provided")
+    with staged(path) as fresh:
         try:
             if extension == "gpkg":
                 _write_geopackage(survey, fresh, path)
@@ -67,7 +63,7 @@ def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
                 write_csv(_with_coordinates(survey.birds), fresh)
             else:
                 _write_birds(survey, fresh, FORMATS[extension])
-        except (DataLayerError, DataSourceError, sqlite3.Error) as error:
+        except sqlite3.Error as error:
             raise OSError(str(error)) from error
         for extra in _SHAPEFILE_EXTRAS if extension == "shp" else ():
             path.with_suffix(extra).unlink(missing_ok=True)
@@ -87,6 +83,7 @@ def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
     if path.exists() and _is_geopackage(path):
         with contextlib.closing(sqlite3.connect(path)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
             old.backup(new)
+            _drop_plots(new)
     imagery = json.dumps([_relative(file, path.parent) for file in survey.imagery], ensure_ascii=False)
     record = pd.DataFrame([{"format": FORMAT_VERSION, "imagery": imagery, **survey.record}])
     for name, table, geometry_type in (
@@ -95,22 +92,26 @@ def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
         (COVERAGE, survey.coverage, "MultiPolygon"),
         (SURVEY, record, None),
     ):
-        pyogrio.write_dataframe(
-            table,
-            fresh,
-            layer=name,
-            driver="GPKG",
-            geometry_type=geometry_type,
-            promote_to_multi=name == COVERAGE,
-            dataset_options={"VERSION": "1.2"},  # older QGIS warns about later ones
-        )
+        write_layer(table, fresh, name, geometry_type=geometry_type, promote_to_multi=name == COVERAGE)
+
+
+def _drop_plots(database: sqlite3.Connection) -> None:
+    """Plots correct the counts of the detection that they were drawn for, and of no other."""
+    tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    if not {SURVEY, PLOTS} <= tables:
+        return
+    with database:
+        database.execute("DROP TABLE plots")
+        database.execute("DROP TABLE IF EXISTS rtree_plots_geom")
+        for register in tables & {"gpkg_extensions", "gpkg_geometry_columns", "gpkg_ogr_contents", "gpkg_contents"}:
+            database.execute(f"DELETE FROM {register} WHERE table_name = 'plots'")  # nosec B608
 
 
 def _write_birds(survey: Survey, path: Path, driver: str) -> None:
     birds = survey.birds
     if driver == "GeoJSON" and birds.crs and birds.crs.geodetic_crs and not birds.crs.to_epsg():
         birds = birds.to_crs(4326)  # GeoJSON can only name a CRS by its code
-    pyogrio.write_dataframe(birds, path, driver=driver, geometry_type=survey.geometry_type)
+    write_layer(birds, path, driver=driver, geometry_type=survey.geometry_type)
 
 
 def _with_coordinates(birds: gpd.GeoDataFrame) -> pd.DataFrame:

@@ -1,10 +1,13 @@
-"""Reading the vector layers that users bring."""
+"""Reading the vector layers that users bring, and writing ours."""
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
+import pandas as pd
 import pyogrio
 import pyproj
 import shapely
@@ -67,3 +70,18 @@ def read_area(source: StrPath) -> gpd.GeoSeries:
     if area.is_empty:
         raise InputError(f"{split_source(source)[0].name} holds no polygons. Draw the area, and save the layer.")
     return gpd.GeoSeries([area.segmentize(area.length / 400)], crs=frame.crs)
+
+
+def write_layer(table: pd.DataFrame, path: Path, layer: str | None = None, **options: Any) -> None:
+    """Write a layer in the format of the path's extension, with pyogrio's options. Any failure is an OSError."""
+    if path.suffix.lower() == ".gpkg":
+        options["dataset_options"] = {"VERSION": "1.2"}  # older QGIS warns about later ones
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "'crs' was not provided")
+            pyogrio.write_dataframe(table, path, layer=layer, **options)
+        # GDAL does not report a full disk for every format, so look for the last row.
+        if len(table) and len(pyogrio.read_dataframe(path, layer=layer, skip_features=len(table) - 1)) != 1:
+            raise OSError("it came out cut short")
+    except (DataLayerError, DataSourceError) as error:
+        raise OSError(str(error)) from error

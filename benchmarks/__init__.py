@@ -1,0 +1,1 @@
+"""Timings and accuracy figures. Run each as ``python -m benchmarks.NAME`` on a quiet machine."""

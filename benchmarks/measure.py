@@ -1,0 +1,40 @@
+"""Timing whole processes."""
+
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+import psutil
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float  #: peak resident memory
+    output: str
+
+
+def run(*command, **options):
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, **options) as process:
+        while True:
+            try:
+                peak = max(peak, process.memory_info().rss)
+                output, _ = process.communicate(timeout=0.05)
+                break
+            except subprocess.TimeoutExpired:
+                pass
+    if process.returncode:
+        raise SystemExit(f"Failed: {command}\n{output}")
+    return Run(time.perf_counter() - start, peak / 1e6, output)
+
+
+def tool(*arguments):
+    return run(sys.executable, "-m", "bird_detector", *arguments, "--overwrite")
+
+
+def best(jobs, rounds=3):
+    """Each job's quickest run. They take turns, so that a slow spell of the machine falls on all alike."""
+    runs = [{name: job() for name, job in jobs.items()} for _ in range(rounds)]
+    return {name: min((each[name] for each in runs), key=lambda r: r.seconds) for name in jobs}

@@ -1,0 +1,69 @@
+import numpy as np
+import onnxruntime as ort
+import pytest
+
+from bird_detector import InputError, doctor
+from bird_detector.detectors.detections import Detections
+from bird_detector.detectors.detector import Detector
+from bird_detector.detectors.ensemble import vote
+from bird_detector.detectors.model import load_model
+from bird_detector.imagery.simulate import draw_colony
+from bird_detector.pipelines.precision import same_birds
+
+PICTURE = np.ascontiguousarray(draw_colony(768, 768)[0][::2, ::2])
+
+
+def test_doctor_runs_the_model():
+    result = doctor(device="cpu")
+    assert result.device == "CPU"
+    assert result.megapixels_per_second > 0
+    assert ort.__version__ in result.versions.values()
+
+
+def test_a_device_that_is_not_there_is_an_error_that_names_the_piece():
+    if Detector(load_model("birds")).device != "cpu":
+        pytest.skip("this computer has a GPU")
+    with pytest.raises(InputError, match=r"CUDA cannot be used: .*(driver|library|onnxruntime-gpu)"):
+        Detector(load_model("birds"), "cuda")
+    with pytest.raises(InputError, match="onnxruntime-directml"):
+        Detector(load_model("birds"), "directml")
+
+
+def test_a_batch_gives_what_its_images_give_alone():
+    detector = Detector(load_model("birds"), "cpu")
+    images = [PICTURE, PICTURE[::-1], PICTURE[:, ::-1]]
+    alone = detector(images, 0.3)
+    detector.batch = 2
+    for single, batched in zip(alone, detector(images, 0.3), strict=True):
+        assert len(single) > 20
+        assert np.allclose(single.boxes, batched.boxes, atol=0.01)
+
+
+def test_batches_shrink_when_memory_runs_out():
+    detector = Detector(load_model("birds"), "cpu")
+    expected = [len(found) for found in detector([PICTURE] * 16, 0.3)]
+    # A session whose allocator is capped, as a small GPU's is.
+    memory = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(memory, ort.OrtArenaCfg({"max_mem": 48 * 1024**2}))
+    options = ort.SessionOptions()
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    detector.session = ort.InferenceSession(detector._graph(), options, providers=["CPUExecutionProvider"])
+    detector.batch = 16
+    assert [len(found) for found in detector([PICTURE] * 16, 0.3)] == expected
+    assert detector.batch < 16
+
+
+def test_half_precision_is_judged_by_the_birds():
+    model = load_model("birds")
+    (full,), (half,) = (Detector(model, "cpu", half=half)([PICTURE], model.card.threshold) for half in (False, True))
+    assert same_birds(full, half)
+    assert not same_birds(full, half[2:])
+    assert not same_birds(full, Detections.of(half.boxes, half.scores, 1))
+
+
+def test_a_vote_keeps_overlapping_neighbours_apart():
+    pair = Detections.of([[0, 0, 20, 20], [8, 0, 28, 20]], [0.9, 0.8])
+    birds, lost = vote([pair, pair.with_boxes(pair.boxes + 2)], "unanimous")
+    assert birds.boxes.tolist() == [[1, 1, 21, 21], [9, 1, 29, 21]]
+    assert len(lost) == 0
