@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import shapely
 from numpy.typing import NDArray
 
 from ..spec.survey import DETECTED, REJECTED
@@ -21,6 +22,7 @@ Indices = NDArray[np.intp]
 
 _DENSE, _SPARSE, _SETTLED = _KINDS = range(3)  #: a group is a species in one of these
 _PLOTS_FOR_A_RATE = 5
+_SMALL_FLOCK = 20  #: the birds that the interval allows for in one more plot of open ground
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Correction:
         self._size = len(names)
         self._weights = sample.weights()
         shapes = np.asarray(sample.plots.geometry.array)[sample.checked]
+
+        ground = shapely.area(shapes) * (self._weights - 1)
+        self._ground_weight = ground @ (self._weights - 1) / max(ground.sum(), np.finfo(float).tiny)
 
         self.now_xy, self.then_xy = centres(birds), centres(baseline)
         self._counted = (birds.status != REJECTED).to_numpy()
@@ -84,7 +89,9 @@ class Correction:
         vouching = shares.sum(0) ** 2 / np.maximum((shares**2).sum(0), 1e-12)
         loss = doubtful[-1] / np.maximum(vouching, 1)
         one_bird = others @ others / max(others.sum(), 1e-12)
-        gain = np.maximum(np.maximum(loss, one_bird), (value - _with_total(found).sum(0)) / len(others))
+        unchecked = value - _with_total(found).sum(0)
+        on_open_ground = self._ground_weight * _SMALL_FLOCK * value / max(self._counted.sum(), value[-1], 1)
+        gain = np.max([loss, unchecked / len(others), on_open_ground], axis=0).clip(one_bird)
         return Estimates(value, _with_total(least), Spread(self._weights, _with_total(found - expected), loss, gain))
 
     def _by_plot(self, plot: Indices, column: Indices, columns: int) -> Floats:

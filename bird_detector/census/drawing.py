@@ -29,7 +29,7 @@ _SPARSE = 8  #: a plot this many times the size of the typical bird's has scatte
 @dataclass(frozen=True)
 class Design:
     birds: float  #: how many the plots should hold
-    ground: int  #: how many plots are spread by area
+    ground: int | None  #: how many plots are spread by area
     side_m: float
     seed: int
 
@@ -84,7 +84,8 @@ class _Lottery:
         pull = _sum_by_plot(self.frame, np.where(self.is_bird, pull, _CANDIDATE))
         sides = np.diff(self.frame.boxes.reshape(-1, 2, 2), axis=1)[:, 0] / self.design.side_m
         pull = np.where(area > 0, np.maximum(pull, _BESIDE_A_FLOCK * (sides.prod(1) < 0.75)), 0)
-        even = np.sqrt(area * sides.prod(1)) * self.design.ground / area.sum()  # slivers of coast are not left out
+        squares = self.design.ground or np.clip(area.sum() / 10, 60, 200)
+        even = np.sqrt(area * sides.prod(1)) * squares / area.sum()  # slivers of coast are not left out
 
         def excess(scale: float) -> float:
             return np.maximum(even, scale * pull).clip(max=1) @ self.detected - self.design.birds

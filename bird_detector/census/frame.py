@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..spec.errors import InputError
 from .intervals import Floats
 
-BIRDS_A_PLOT = 12  #: a plot with more is halved
+BIRDS_A_PLOT = 10  #: a plot with more is halved
 _HALVINGS = 12
 _MOST_SQUARES = 1_000_000
 

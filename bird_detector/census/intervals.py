@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaincinv
 
 Floats = NDArray[np.float64]
 
@@ -29,22 +28,28 @@ class Spread:
         square = (self.weights * others) @ self.residuals**2
         cube = (self.weights * others * np.sqrt(others * (others + 1))) @ self.residuals**3
         return (
-            _reach(square, -cube, self.unseen_loss * shrink),
-            _reach(square, cube, np.maximum(self.unseen_gain * shrink, 1)),  # even a full check can miss a bird
+            _reach(square, -cube, self.unseen_loss * shrink, 0.5),
+            _reach(square, cube, np.maximum(self.unseen_gain * shrink, 1), 1),  # even a full check can miss a bird
         )
 
     def more_plots(self, half_width: Floats) -> Floats:
         """The further plots that would narrow each interval to this. NaN where checking them all would not."""
         needed = np.full(len(half_width), np.nan)
-        for growth in np.geomspace(self.weights.max(), 1, 200):
+        for growth in np.geomspace(self.weights.max(), 1, 120):
             enough = np.add(*self.margins(growth)) / 2 <= half_width
             needed[enough] = np.ceil(np.minimum(self.weights, growth).sum() - len(self.weights))
         return needed
 
 
-def _reach(square: Floats, cube: Floats, unseen: Floats) -> Floats:
-    """The upper quantile of a sum of errors with exponential weights, one of them unseen, from three moments."""
-    deviation = np.sqrt(square + unseen**2)
-    skew = (2 * (cube + unseen**3) / np.maximum(deviation, 1e-9) ** 3).clip(0.01)  # never trust a short tail
+def _reach(square: Floats, cube: Floats, unseen: Floats, times: float) -> Floats:
+    """The upper quantile of a sum of errors with exponential weights, from three moments.
+
+    To the errors seen it adds ``times`` an unseen one: half for a loss, as in Jeffreys's prior, and a whole one for a
+    gain, since nothing guides the sample to birds that were missed.
+    """
+    from scipy.special import gammaincinv  # slow to import, and uncorrected counts need none
+
+    deviation = np.sqrt(square + times * unseen**2)
+    skew = (2 * (cube + times * unseen**3) / np.maximum(deviation, 1e-9) ** 3).clip(0.01)  # never trust a short tail
     shape = 4 / skew**2
-    return unseen + deviation * (gammaincinv(shape, 1 - _TAIL) - shape) / np.sqrt(shape)
+    return times * unseen + deviation * (gammaincinv(shape, 1 - _TAIL) - shape) / np.sqrt(shape)

@@ -28,11 +28,11 @@ class SampleOptions(Options):
         minimum=0.1,
         maximum=100,
     )
-    ground: int = option(
+    ground: int | None = option(
         Kind.INTEGER,
         "Plots of open ground",
-        "Plots spread evenly over the survey, whatever was detected. They find flocks that were missed whole.",
-        60,
+        "Plots spread evenly over the survey, which find flocks that were missed whole. Left empty, it is 60 to 200.",
+        None,
         minimum=1,
         maximum=MOST_PLOTS,
     )
