@@ -9,6 +9,7 @@ from pathlib import Path
 from qgis.core import (
     QgsAbstractDatabaseProviderConnection,
     QgsCoordinateTransformContext,
+    QgsException,
     QgsProviderConnectionException,
     QgsProviderRegistry,
     QgsSqliteUtils,
@@ -20,6 +21,8 @@ from ..spec.errors import InputError
 from ..spec.survey import SURVEY, TABLES
 from .text import tr
 
+SQL_ERRORS = (QgsProviderConnectionException, QgsException)  # QGIS 3.22 raises the second
+
 
 def _connect(path: Path) -> QgsAbstractDatabaseProviderConnection:
     return QgsProviderRegistry.instance().providerMetadata("ogr").createConnection(str(path), {})
@@ -28,8 +31,8 @@ def _connect(path: Path) -> QgsAbstractDatabaseProviderConnection:
 def tables(path: Path) -> list[str]:
     """The names of the file's tables, in lower case, as SQLite ignores it."""
     try:
-        return [row[0].lower() for row in _connect(path).executeSql("SELECT table_name FROM gpkg_contents")]
-    except QgsProviderConnectionException as error:
+        return [row[-1].lower() for row in _connect(path).executeSql("SELECT table_name FROM gpkg_contents")]
+    except SQL_ERRORS as error:
         raise InputError(tr("{} is not a GeoPackage that can be opened. Choose another file.").format(path)) from error
 
 
@@ -52,7 +55,7 @@ def merge(fresh: Path, destination: Path) -> None:
         connection.executeSql(f"ALTER TABLE {quoted(name)} RENAME TO {quoted(to)}")
 
     def drop(name: str) -> None:
-        with contextlib.suppress(QgsProviderConnectionException):  # a spare table does no harm
+        with contextlib.suppress(*SQL_ERRORS):  # a spare table does no harm
             connection.executeSql(f"DROP TABLE {quoted(name)}")
 
     try:
@@ -65,7 +68,7 @@ def merge(fresh: Path, destination: Path) -> None:
                 rename(name, to)
                 undo.callback(rename, to, name)
             undo.pop_all()
-    except QgsProviderConnectionException as error:
+    except SQL_ERRORS as error:
         raise OSError(str(error)) from error
     for name in old:
         drop(f"{name}_old_{mark}")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QCoreApplication
 
+from ..spec import tools
 from .provider import Provider
 from .text import load_translator
 
@@ -37,3 +39,6 @@ class BirdDetectorPlugin:
             QgsApplication.processingRegistry().removeProvider(self.provider)
         self.menu = self.provider = None
         QCoreApplication.removeTranslator(self.translator)
+        # QGIS forgets only the modules that an import statement loaded. An updated plugin must not find these.
+        for name in [name for name in sys.modules if name.startswith(f"{tools.__name__}.")]:
+            del sys.modules[name]

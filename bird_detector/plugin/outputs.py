@@ -88,14 +88,14 @@ class Destination:
         return [layer for layer in project.mapLayers().values() if is_in_file(layer)] if project else []
 
     def _check_replaceable(self, open_layers: list[QgsMapLayer]) -> None:
+        if not os.access(self.path, os.W_OK):
+            raise InputError(tr("{} is read-only. Choose another file.").format(self.path))
         taken = True
         if self.is_geopackage:
             coming = geopackage.replaced_by([SURVEY if self.option.table in TABLES else self.option.table])
             taken = bool(coming & set(geopackage.tables(self.path))) or not self.option.table
         if taken and not self.overwrite:
             raise InputError(self._taken())
-        if not os.access(self.path, os.W_OK):
-            raise InputError(tr("{} is read-only. Choose another file.").format(self.path))
         for layer in open_layers:
             if layer.isEditable():
                 message = tr("The layer '{}' of {} is being edited. Save or discard the edits, then run again.")
@@ -152,8 +152,16 @@ class Destination:
             details.forceName = True
             _stylers.append(_Styler(self.option.style))
             details.setPostProcessor(_stylers[-1])
-            context.addLayerToLoadOnCompletion(source, details)
+            context.addLayerToLoadOnCompletion(self._points_of_table(context) or source, details)
         return result
+
+    def _points_of_table(self, context: QgsProcessingContext) -> str:
+        """The id of a point layer, for a CSV file that has longitudes and latitudes."""
+        if self.path.suffix.lower() != ".csv":
+            return ""
+        points = "xField=longitude&yField=latitude&crs=EPSG:4326"
+        layer = QgsVectorLayer(f"{self.path.as_uri()}?type=csv&{points}", self.layer_name, "delimitedtext")
+        return context.temporaryLayerStore().addMapLayer(layer).id() if layer.isValid() else ""
 
     def refresh_open_layers(self, project: QgsProject | None) -> None:
         """Show the new result in the layers that showed the old one. For the main thread only."""

@@ -41,7 +41,7 @@ MORE, FOLDER = "_MORE", "_FOLDER"
 EXTENT, PIXEL_SIZE = "EXTENT", "WEB_PIXEL_SIZE"
 
 AOI = "aoi"
-MODEL_WIDGET = "birddetector_model"
+MODEL_WIDGET = f"{__package__}.gui.model_widget.ModelWrapper"
 SEPARATOR = ";"  #: between the values of a text parameter that takes many
 OUTPUT_KINDS = (Kind.OUTPUT_LAYER, Kind.OUTPUT_FILE, Kind.OUTPUT_FOLDER)
 
@@ -143,7 +143,7 @@ def _parameter(option: Option) -> Parameter:
     if is_text(option):
         text = QgsProcessingParameterString(key, label, SEPARATOR.join(map(str, defaults)) or None, optional=optional)
         if kind is Kind.MODEL:
-            text.setMetadata({"widget_wrapper": {"widget_type": MODEL_WIDGET}, "many": option.many})
+            text.setMetadata({"widget_wrapper": {"class": MODEL_WIDGET}, "many": option.many})
         return text
     if kind is Kind.IMAGERY:
         return _Imagery(key, label, optional=optional)

@@ -30,6 +30,7 @@ from .vectors import reprojected
 
 ONLY_QGIS_READS = (".ecw", ".sid")
 IMAGES = (".tif", ".tiff", ".vrt", ".jp2", ".jpg", ".jpeg", ".png")
+MARGIN_PX = 96  # around the extent, so that a bird on its edge is seen whole
 WEB_PIXEL_CM = 2.0
 WEB_MAX_PIXELS = 1e9
 DIRECT = Qt.ConnectionType.DirectConnection  # the worker thread has no event loop
@@ -59,6 +60,7 @@ class Copy:
             width = height = finest or (pixel_cm or WEB_PIXEL_CM) / 100 / self._metres_per_unit(part)
         else:
             width, height = layer.rasterUnitsPerPixelX(), layer.rasterUnitsPerPixelY()
+        part = whole.intersect(part.buffered(MARGIN_PX * width))
         left = whole.xMinimum() + math.floor((part.xMinimum() - whole.xMinimum()) / width) * width
         top = whole.yMaximum() - math.floor((whole.yMaximum() - part.yMaximum()) / height) * height
         self.columns = max(1, round((part.xMaximum() - left) / width))

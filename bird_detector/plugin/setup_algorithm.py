@@ -7,11 +7,12 @@ from pathlib import Path
 
 from qgis.core import QgsProcessingContext, QgsProcessingFeedback, QgsProcessingOutputString, QgsSettings
 
-from ..spec.errors import BirdDetectorError, InputError
+from ..spec.errors import InputError
 from ..spec.options import Kind, Option
 from . import parameters as definitions
 from .algorithm import DeclaredAlgorithm, Values, for_processing
 from .engine import install, network, state
+from .engine.run import Crash
 from .inputs import chosen, given
 from .text import paragraphs, tr
 
@@ -119,11 +120,9 @@ class SetupAlgorithm(DeclaredAlgorithm):
 def _check_own(python: str, device: str, feedback: QgsProcessingFeedback) -> Values:
     try:
         return install.check(python, device, feedback)
-    except InputError:
-        raise
-    except BirdDetectorError as error:
+    except Crash as crash:
         message = tr(
-            "{} cannot run the engine. Install Bird Detector's dependencies there, or clear 'Existing Python' and "
+            "{} cannot run the engine ({}). Install Bird Detector's dependencies there, or clear 'Existing Python' and "
             "BIRD_DETECTOR_PYTHON to get a private engine."
         )
-        raise InputError(message.format(python)) from error
+        raise InputError(message.format(python, crash.cause)) from crash

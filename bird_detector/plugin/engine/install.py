@@ -25,7 +25,7 @@ from ...spec.errors import BirdDetectorError, InputError
 from ...spec.tools import doctor
 from ..text import tr
 from . import needs, process, state
-from .run import environment, run_code, run_tool
+from .run import Crash, environment, run_code, run_tool
 from .uv import Uv
 
 NVIDIA_QUERY = ("--query-gpu=name,driver_version,compute_cap", "--format=csv,noheader")
@@ -73,12 +73,9 @@ def install(
         extras = sorted({*extras, *(old.extras if old else ())})
         new = state.Record(f"env-{uuid.uuid4().hex[:6]}", runtime, extras, needs.requirements(runtime, extras))
         if old and old.requirements == new.requirements and not afresh:
-            try:
+            with contextlib.suppress(Crash):
                 return check(str(old.python), device, feedback)
-            except InputError:
-                raise
-            except BirdDetectorError:
-                feedback.pushWarning(tr("The engine failed its test, and is being installed again."))
+            feedback.pushWarning(tr("The engine failed its test, and is being installed again."))
         uv = Uv(index, wheels, feedback)
         feedback.setProgressText(tr("Fetching the installer"))
         uv.fetch()
@@ -86,9 +83,14 @@ def install(
         uv.create(new)
         feedback.setProgressText(tr("Downloading and installing the engine"))
         uv.install(new)
-        result = check(str(new.python), device, feedback)
+        try:
+            result = check(str(new.python), device, feedback)
+        except Crash as crash:
+            message = tr("The new engine failed its test ({}), so it was not kept. See 'If it fails' in the help.")
+            raise BirdDetectorError(message.format(crash.cause)) from crash
+        finally:
+            shutil.rmtree(uv.program.parent, ignore_errors=True)  # until now, the downloads would speed up another try
         new.save()
-        shutil.rmtree(uv.program.parent, ignore_errors=True)  # until now, the downloads would speed up another try
         return result
 
 

@@ -46,7 +46,11 @@ def declared(key: str) -> str | list[str]:
     return ast.literal_eval(found[1])
 
 
-def python_versions() -> str:
+def python_versions(wheels: Collection[str] = ()) -> str:
+    """Wheel files serve only the Python that they were downloaded for."""
+    minors = [found[1] for name in wheels if (found := re.match(r"numpy-[^-]+-cp3(\d+)-", name))]
+    if minors:
+        return f"3.{max(minors)}"
     return f"{declared('requires-python')},{PYTHON_BELOW}"
 
 

@@ -20,6 +20,15 @@ _FROM_PLUGIN = "import sys; sys.path[0] = sys.argv.pop(1); "
 _COMMAND_LINE = "from bird_detector.cli import main; main()"
 
 
+class Crash(BirdDetectorError):
+    """The engine ended without saying why. ``cause`` is the last that was heard of it."""
+
+    def __init__(self, cause: str) -> None:
+        message = tr("The engine stopped unexpectedly ({}). If that happens again, it may need a repair.")
+        super().__init__(f"{message.format(cause)} {state.way_to_setup()}")
+        self.cause = cause
+
+
 def environment() -> dict[str, str]:
     return {**isolation.isolated(os.environ, sys.platform, sys.executable), **network.proxy_variables()}
 
@@ -77,9 +86,9 @@ def run_code(
         return listener.result
     if status == InputError.exit_status:
         raise InputError(listener.error or listener.last_words)
-    cause = listener.last_words or tr("exit status {}").format(status)
-    crash = tr("The engine stopped unexpectedly ({}). If that happens again, it may need a repair.").format(cause)
-    raise BirdDetectorError(listener.error or f"{crash} {state.way_to_setup()}")
+    if listener.error:
+        raise BirdDetectorError(listener.error)
+    raise Crash(listener.last_words or tr("exit status {}").format(status))
 
 
 def run_tool(

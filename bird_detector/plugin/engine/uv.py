@@ -64,8 +64,9 @@ class Uv:
     def create(self, record: state.Record) -> None:
         """Linux's own Python serves where it is new enough. Those of Windows and macOS may be mere stubs."""
         standalone = sys.platform != "linux" and not self.wheels
+        versions = needs.python_versions([file.name for file in self.wheels.glob("*.whl")] if self.wheels else ())
         self._run(
-            [self.program, "venv", "--no-project", "--python", needs.python_versions(), state.home() / record.folder],
+            [self.program, "venv", "--no-project", "--python", versions, state.home() / record.folder],
             {"UV_PYTHON_PREFERENCE": "only-managed" if standalone else "system"},
         )
 

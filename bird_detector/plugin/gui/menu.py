@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsVectorLayer
-from qgis.gui import QgsGui
 from qgis.PyQt.QtCore import QObject, Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QMenu, QToolButton
@@ -18,7 +17,6 @@ from ..algorithm import ICON, ToolAlgorithm
 from ..engine import state
 from ..text import NAME, tr
 from .help import show_help
-from .model_widget import ModelWidgetFactory
 from .setup_dialog import SetupDialog
 from .trials import Trials
 
@@ -30,8 +28,6 @@ class Menu(QObject):
         self.trials = Trials(iface, provider)
         self.setup: SetupDialog | None = None
         self.after_setup: Callable[[], None] | None = None
-        self.factory = ModelWidgetFactory()
-        QgsGui.processingGuiRegistry().addParameterWidgetFactory(self.factory)
         # Queued, so that the offer opens in front of the tool's dialog.
         provider.engineWanted.connect(self.offer_setup, Qt.ConnectionType.QueuedConnection)
 
@@ -107,7 +103,6 @@ class Menu(QObject):
         for owner in self.trials, self.setup:
             if owner is not None and owner.job is not None:
                 owner.job.stop()
-        QgsGui.processingGuiRegistry().removeParameterWidgetFactory(self.factory)
         self.iface.pluginMenu().removeAction(self.menu.menuAction())
         self.iface.removeToolBarIcon(self.button)
         for widget in self.button, self.menu, self.setup:

@@ -9,15 +9,15 @@ from typing import Any
 from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingParameterDefinition, QgsSettings
 from qgis.gui import (
     QgsAbstractProcessingParameterWidgetWrapper,
+    QgsGui,
     QgsProcessingGui,
-    QgsProcessingParameterWidgetFactoryInterface,
 )
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from ...spec.card import Card, bundled_cards
 from ..inputs import given, split
-from ..parameters import MODEL_WIDGET, SEPARATOR
+from ..parameters import SEPARATOR
 from ..text import tr
 
 FOLDER_SETTING = "bird_detector/model_folder"
@@ -160,13 +160,30 @@ class ModelPicker(QWidget):
         self.changed.emit()
 
 
-class _Wrapper(QgsAbstractProcessingParameterWidgetWrapper):
-    def createWidget(self) -> QWidget:
-        definition = self.parameterDefinition()
-        optional = bool(definition.flags() & QgsProcessingParameterDefinition.Flag.FlagOptional)
-        in_table = self.type() == QgsProcessingGui.WidgetType.Batch
-        self.picker = ModelPicker(bool(definition.metadata().get("many")), optional, in_table)
+class ModelWrapper(QgsAbstractProcessingParameterWidgetWrapper):
+    """Processing makes one where a parameter's metadata names it. Python cannot use QGIS's registry of widgets."""
+
+    def __new__(cls, parameter: QgsProcessingParameterDefinition, dialog: Any, *cell: int) -> Any:
+        if hasattr(dialog, "childId"):  # the model designer's own widget can also take an earlier step's model
+            registry = QgsGui.processingGuiRegistry()
+            return registry.createModelerParameterWidget(dialog.model, dialog.childId, parameter, dialog.context)
+        return super().__new__(cls)
+
+    def __init__(self, parameter: QgsProcessingParameterDefinition, dialog: Any, *cell: int) -> None:
+        types = QgsProcessingGui.WidgetType
+        in_table = "Batch" in type(dialog).__name__
+        super().__init__(parameter, types.Batch if in_table else types.Standard)
+        optional = bool(parameter.flags() & QgsProcessingParameterDefinition.Flag.FlagOptional)
+        self.picker = ModelPicker(bool(parameter.metadata().get("many")), optional, in_table)
+        self.picker.setToolTip(parameter.toolTip())
         self.picker.changed.connect(self._announce)
+
+    def createWrappedWidget(self, context: QgsProcessingContext) -> QWidget:
+        """Not ``createWidget``: a Python widget that comes back through C++ is freed too early, and crashes QGIS."""
+        self.setWidgetValue(self.parameterDefinition().defaultValueForGui(), context)
+        return self.picker
+
+    def wrappedWidget(self) -> QWidget:
         return self.picker
 
     def _announce(self) -> None:
@@ -177,17 +194,3 @@ class _Wrapper(QgsAbstractProcessingParameterWidgetWrapper):
 
     def widgetValue(self) -> str:
         return SEPARATOR.join(self.picker.models())
-
-
-class ModelWidgetFactory(QgsProcessingParameterWidgetFactoryInterface):
-    def parameterType(self) -> str:
-        return MODEL_WIDGET
-
-    def createWidgetWrapper(self, parameter: QgsProcessingParameterDefinition, widget_type: Any) -> _Wrapper:
-        return _Wrapper(parameter, widget_type)
-
-    def compatibleParameterTypes(self) -> list[str]:
-        return ["string", "file"]
-
-    def compatibleOutputTypes(self) -> list[str]:
-        return ["outputString", "outputFile"]

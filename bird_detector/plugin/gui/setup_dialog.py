@@ -193,4 +193,6 @@ class SetupDialog(QDialog):
     def _failed(self, cause: str) -> None:
         self.job = None
         self._show_state(cause or tr("Cancelled. Nothing was changed."))
+        if cause:
+            self.headline.setText(f"<b>{paragraphs(tr('Set-up did not succeed.'))}</b>")
         self.show()

@@ -1,0 +1,1 @@
+"""The review panel: a gallery beside the map, from first labels to a corrected count."""
