@@ -76,7 +76,7 @@ def colony(folder):
         "Bird Detector": lambda: tool("detect", COLONY, "-o", folder / "b.gpkg"),
         "bare inference": lambda: bare(COLONY, "birds"),
     }
-    ours, floor = show(best(jobs))
+    _, floor = show(best(jobs))
     print(f"  goal: 1.3 x bare + 2 = {1.3 * floor + 2:.2f} s")
 
 

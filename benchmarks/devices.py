@@ -26,7 +26,7 @@ def run(path, name, device):
         (findings,) = search([request], toolkit, workers, journal)
     print(
         f"{Path(name).stem} on {', '.join(findings.devices)} ({CORES} cores): {len(findings.found):,} birds in "
-        f"{len(findings.plan.windows)} windows; load {loaded - start:.2f} s, search {time.perf_counter() - loaded:.2f} s"
+        f"{len(findings.plan.windows)} windows; load {loaded - start:.2f} s, run {time.perf_counter() - loaded:.2f} s"
     )
     return toolkit, findings
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import threading
 import warnings
@@ -18,6 +19,7 @@ import shapely
 from numpy.typing import NDArray
 from rasterio.enums import MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.windows import Window
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
@@ -131,7 +133,7 @@ class Raster:
             mask = self._dataset.read_masks(self.colour.bands[0], window=window) if self._masked else None
             if mask is not None and not cv2.hasNonZero(mask):
                 return None
-            planes = self._dataset.read(self.colour.bands, window=window)
+            planes = self._read_planes(window, mask)
 
         width, height = ((last - first) * PERIOD).tolist()
 
@@ -152,6 +154,21 @@ class Raster:
             return None
         x, y = box[0] - origin[0], box[1] - origin[1]
         return Patch(pixels[y : y + box[3] - box[1], x : x + box[2] - box[0]], ground)
+
+    def _read_planes(self, window: tuple[tuple[int, int], ...], mask: NDArray[Any] | None) -> NDArray[Any]:
+        """Under a mask it reads, of each row of blocks, only the stretch that shows."""
+        if mask is None or mask.all():
+            return self._dataset.read(self.colour.bands, window=window)
+        (top, _), (left, _) = window
+        planes = np.zeros((len(self.colour.bands), *mask.shape), self._dataset.dtypes[self.colour.bands[0] - 1])
+        step = max(self._dataset.block_shapes[0][0], 256)
+        for start, stop in itertools.pairwise([0, *range(step - top % step, len(mask), step), len(mask)]):
+            x, y, width, height = cv2.boundingRect(mask[start:stop])
+            if width:
+                rows, columns = slice(start + y, start + y + height), slice(x, x + width)
+                shown = Window(left + x, top + rows.start, width, height)
+                self._dataset.read(self.colour.bands, window=shown, out=planes[:, rows, columns])
+        return planes
 
     def _nodata_byte(self) -> int:
         nodata = np.full((1, 1, 1), self._dataset.nodata or 0).astype(self._dataset.dtypes[0])
@@ -177,8 +194,9 @@ class Raster:
 def _resize(plane: NDArray[Any], width: int, height: int) -> NDArray[Any]:
     if plane.shape == (height, width):
         return plane
-    shrinking = width < plane.shape[1] or height < plane.shape[0]
-    return cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+    # Down to half size, interpolating takes in every pixel as averaging does, and it is four times as quick.
+    skips = 2 * width < plane.shape[1] or 2 * height < plane.shape[0]
+    return cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA if skips else cv2.INTER_LINEAR)
 
 
 def _stat(file: str) -> list[os.stat_result]:
