@@ -60,6 +60,22 @@ def match(
     return np.array(matched, np.intp)
 
 
+def covered(
+    found: ArrayLike, regions: ArrayLike, rule: Rule = Rule(), found_groups: ArrayLike = 0, region_groups: ArrayLike = 0
+) -> NDArray[np.bool_]:
+    """The detections that lie in regions such as crowds: for ``iou`` by its share of their area, else by the centre."""
+    found, regions = as_boxes(found), as_boxes(regions)
+    inside = np.zeros(len(found), bool)
+    if len(found) and len(regions):
+        reach = (lengths(regions) + lengths(found).max()) / 2
+        r, f = _near(centres(regions), np.asarray(region_groups), reach, centres(found), np.asarray(found_groups))
+        if rule.kind == IOU:
+            inside[f[_shared(found[f], regions[r]) >= rule.limit * _areas(found[f])]] = True
+        else:
+            inside[f[_inside(centres(found[f]), regions[r])]] = True
+    return inside
+
+
 @dataclass(frozen=True)
 class Tally:
     hits: int
@@ -180,10 +196,8 @@ def _pairs(
     if rule.kind == IOU:
         # At that overlap, the two boxes together span at most the label's side over the limit.
         t, f = _near(b, truth_groups, lengths(truth) * (1 / rule.limit - 1) / 2, a, found_groups)
-        sides = np.minimum(found[f, 2:], truth[t, 2:]) - np.maximum(found[f, :2], truth[t, :2])
-        shared = sides.clip(0).prod(axis=1)
-        areas = sum((boxes[:, 2:] - boxes[:, :2]).prod(axis=1) for boxes in (found[f], truth[t]))
-        overlap = shared / np.maximum(areas - shared, np.finfo(float).tiny)
+        shared = _shared(found[f], truth[t])
+        overlap = shared / np.maximum(_areas(found[f]) + _areas(truth[t]) - shared, np.finfo(float).tiny)
         allowed = overlap >= rule.limit
         return f[allowed], t[allowed], -overlap[allowed]
     if rule.kind == DISTANCE:
@@ -200,6 +214,14 @@ def _pairs(
         allowed = np.append(allowed, _inside(b[points[point]], found[around]))
     f, t = f[allowed], t[allowed]
     return f, t, np.hypot(*(a[f] - b[t]).T)
+
+
+def _areas(boxes: Floats) -> Floats:
+    return (boxes[:, 2:] - boxes[:, :2]).clip(0).prod(axis=1)
+
+
+def _shared(a: Floats, b: Floats) -> Floats:
+    return _areas(np.hstack([np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])]))
 
 
 def _inside(xy: Floats, boxes: Floats) -> NDArray[np.bool_]:

@@ -12,20 +12,20 @@ import io
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
-import matplotlib
-from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
 
 from ..spec.install import version
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 #: Colours that stay apart for colour-blind readers (Okabe and Ito).
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 
 _PLOT_STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "figure.constrained_layout.use": True,
@@ -53,6 +53,9 @@ def render_page(template: Path, **values: Any) -> str:
 @contextlib.contextmanager
 def figure(width: float = 4.6, height: float = 3.2) -> Iterator[Figure]:
     """A figure in the pages' style, in inches. Draw it and call ``figure_uri`` inside the ``with``."""
+    import matplotlib  # it takes most of a second, and some pages have no plots
+    from matplotlib.figure import Figure
+
     with matplotlib.rc_context(_PLOT_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield Figure((width, height))

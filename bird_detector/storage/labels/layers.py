@@ -117,6 +117,8 @@ def _areas_beside(path: Path, names: list[str]) -> str | None:
 def _reviewed(labels: Labels, layer: BirdLayer) -> Labels:
     """A detection that nobody has looked at is a label only inside a complete area."""
     unseen = (layer.birds.status == DETECTED).to_numpy()
+    if "named_by" in layer.birds:  # a threshold or a classifier can reject birds too
+        unseen = unseen | layer.birds.named_by.isin(["classifier", "score"]).to_numpy()
     if labels.areas.empty and unseen.any() and unseen.all():
         log.warning("Nobody has reviewed the birds of %s, so the labels are a model's own.", labels.path.name)
         return labels

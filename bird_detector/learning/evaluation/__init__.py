@@ -1,0 +1,1 @@
+"""Accuracy against labels. Nothing here needs PyTorch."""
