@@ -29,7 +29,7 @@ class ImageInput:
 
 def image_input(graph: onnx.ModelProto) -> ImageInput:
     weights = {tensor.name for tensor in graph.graph.initializer}
-    for value in graph.graph.input:
+    for value in sorted(graph.graph.input, key=lambda value: len(value.type.tensor_type.shape.dim) != 4):
         tensor = value.type.tensor_type
         shape = [dim.dim_value if dim.dim_value > 0 else None for dim in tensor.shape.dim]
         if value.name not in weights and len(shape) in (3, 4):
@@ -40,6 +40,15 @@ def image_input(graph: onnx.ModelProto) -> ImageInput:
                 value.name, tensor.elem_type, axes, size.get("N", 1), size["C"] or 3, size["H"], size["W"]
             )
     raise InputError("The model takes no image. Choose an object detector.")
+
+
+def fix_input(graph: onnx.ModelProto, batch: int | None, side: int | None) -> None:
+    """Give these sizes to the image input's free axes."""
+    image = image_input(graph)
+    declared = next(value for value in graph.graph.input if value.name == image.name)
+    for axis, dim in zip(image.axes, declared.type.tensor_type.shape.dim, strict=True):
+        if dim.dim_value <= 0 and (size := {"N": batch, "H": side, "W": side}.get(axis)):
+            dim.dim_value = size
 
 
 def with_byte_input(graph: onnx.ModelProto, card: Card, size: tuple[int, int] | None = None) -> onnx.ModelProto:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import onnx
-from google.protobuf.message import DecodeError
 
-from ..spec.card import CARD_KEY, Card
+from ..spec.card import Card
 from ..spec.errors import InputError
 from ..spec.install import MODELS
+from ..spec.messages import log
 from ..spec.options import StrPath
-from .layouts import LAYOUTS
+from ..spec.remote_models import REMOTE_MODELS, remote_model
+from .cards import check_card, read_card
+from .foreign.hub import cached
+from .foreign.recognise import recognise
+from .onnx_file import read_onnx
 
 
 @dataclass(frozen=True)
@@ -24,20 +27,26 @@ class Model:
     graph: onnx.ModelProto = field(compare=False, repr=False)
 
 
+def bundled_models() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(MODELS.glob("*.onnx"))}
+
+
+def model_path(name: StrPath) -> Path:
+    """A published model is fetched when it is first asked for."""
+    path = bundled_models().get(str(name), Path(name))
+    if path.is_file():
+        return path
+    if remote := remote_model(str(name)):
+        return cached(remote)
+    names = ", ".join([*bundled_models(), *REMOTE_MODELS])
+    raise InputError(f"There is no model '{name}'. Give an ONNX file, or one of: {names}.")
+
+
 def load_model(name: StrPath) -> Model:
-    bundled = {path.stem: path for path in MODELS.glob("*.onnx")}
-    path = bundled.get(str(name), Path(name))
-    if not path.is_file():
-        raise InputError(f"There is no model '{name}'. Give an ONNX file, or one of: {', '.join(sorted(bundled))}.")
-    data = path.read_bytes()
-    try:
-        graph = onnx.load_model_from_string(data)
-    except DecodeError as error:
-        raise InputError(f"{path.name} is not an ONNX model. Choose an .onnx file, or convert it first.") from error
-    metadata = {entry.key: entry.value for entry in graph.metadata_props}
-    if CARD_KEY not in metadata:
-        raise InputError(f"{path.name} has no model card. Add one with import-model.")
-    card = Card.from_json(metadata[CARD_KEY])
-    if card.layout not in LAYOUTS:
-        raise InputError(f"{path.name} has the unknown layout '{card.layout}'. Update Bird Detector.")
-    return Model(path, hashlib.sha256(data).hexdigest(), card, graph)
+    path = model_path(name)
+    graph, sha256 = read_onnx(path)
+    card = read_card(graph)
+    if card is None:
+        card = recognise(graph, path, {})
+        log.info("%s has no card. Its layout is '%s'.", path.name, card.layout)
+    return Model(path, sha256, check_card(card, path), graph)

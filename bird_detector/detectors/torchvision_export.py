@@ -14,9 +14,11 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from ..spec.card import CARD_KEY, Card
+from ..spec.card import Card
 from ..spec.errors import BirdDetectorError
+from .cards import with_card
 from .devices import open_session
+from .layouts.base import PIXEL_RANGES
 
 #: Before suppression a bird takes several of a model's candidates, so their cap is reached first unless it is roomy.
 CANDIDATES_A_BIRD = 10
@@ -43,10 +45,11 @@ def export_torchvision(detector: nn.Module, card: Card, path: Path) -> Card:
     first_label = outputs - len(card.classes)
     if first_label not in (0, 1) or not card.tile:
         raise ValueError(f"The card needs a tile size, and a name for each of the detector's {outputs} labels.")
-    plain = Card(card.name, "torchvision", card.classes)
     card = dataclasses.replace(
         card,
-        **{name: getattr(plain, name) for name in ("layout", "channels", "scale", "mean", "std")},
+        layout="torchvision",
+        channels="RGB",
+        **PIXEL_RANGES["0-1"],
         max_boxes=cap,
         details={**card.details, "first_label": first_label},
     )
@@ -66,9 +69,7 @@ def export_torchvision(detector: nn.Module, card: Card, path: Path) -> Card:
             dynamo=False,
         )
         expected = deployed(image)[2].numpy()
-    model = onnx.load_from_string(stream.getvalue())
-    onnx.helper.set_model_props(model, {CARD_KEY: card.to_json()})
-    content = model.SerializeToString()
+    content = with_card(onnx.load_from_string(stream.getvalue()), card)
     scores = open_session(lambda: content, "cpu").run(["scores"], {"image": image.numpy()})[0]
     if not np.isclose(scores.max(initial=0), expected.max(initial=0), atol=0.01):
         raise BirdDetectorError("The exported model does not give PyTorch's answers. Update torch and torchvision.")

@@ -1,0 +1,93 @@
+"""A card inside an ONNX file: reading it, writing it, and refusing one that could not be run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import onnx
+
+from ..spec.card import CARD_KEY, Card
+from ..spec.errors import InputError
+from .layouts import LAYOUTS
+from .layouts.base import SIDE_INPUTS
+
+MAX_TILE = 8192
+
+
+def metadata(graph: onnx.ModelProto) -> dict[str, str]:
+    return {entry.key: entry.value for entry in graph.metadata_props if isinstance(entry.value, str)}
+
+
+def read_card(graph: onnx.ModelProto) -> Card | None:
+    text = metadata(graph).get(CARD_KEY)
+    return None if text is None else Card.from_json(text)
+
+
+def with_card(graph: onnx.ModelProto, card: Card) -> bytes:
+    """The file's content. The card replaces any in the graph, and other metadata stays."""
+    onnx.helper.set_model_props(graph, {**metadata(graph), CARD_KEY: card.to_json()})
+    return graph.SerializeToString()
+
+
+def _between(low: float, high: float = math.inf, kind: Any = int | float) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, kind) and low <= value <= high and math.isfinite(value)
+
+
+def _optional(valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: value is None or valid(value)
+
+
+def _each(valid: Callable[[Any], bool], *lengths: int) -> Callable[[Any], bool]:
+    return lambda values: isinstance(values, tuple) and len(values) in lengths and all(map(valid, values))
+
+
+def _names(names: Any) -> bool:
+    texts = isinstance(names, tuple) and all(isinstance(name, str) and name for name in names)
+    return texts and 0 < len(names) == len(set(names))
+
+
+def _side_input(name: str, declared: Any) -> bool:
+    shape = declared.get("shape") if isinstance(declared, dict) else None
+    sides = isinstance(shape, list) and _each(_between(0, MAX_TILE, int), 2 + SIDE_INPUTS.index(name))(tuple(shape))
+    return sides and declared.get("type") in ("bool", "uint8", "int32", "int64", "float16", "float32")
+
+
+def _details(details: Any) -> bool:
+    inputs = details.get("inputs", {}) if isinstance(details, dict) else None
+    return isinstance(inputs, dict) and all(name in SIDE_INPUTS and _side_input(name, inputs[name]) for name in inputs)
+
+
+_POSITIVE = _between(1e-6, 1e6)
+_VALID: dict[str, Callable[[Any], bool]] = {
+    "name": lambda name: isinstance(name, str),
+    "layout": lambda layout: isinstance(layout, str),
+    "classes": _names,
+    "threshold": _between(1e-6, 1),
+    "name_threshold": _between(0),
+    "channels": lambda channels: channels in ("RGB", "BGR"),
+    "scale": _POSITIVE,
+    "mean": _each(_between(-1e6), 1, 3),
+    "std": _each(_POSITIVE, 1, 3),
+    "resolution_cm": _optional(_POSITIVE),
+    "bird_px": _optional(_POSITIVE),
+    "bird_px_range": _each(_between(0), 0, 2),
+    "tile": _optional(_between(32, MAX_TILE, int)),
+    "overlap": _optional(_between(0, MAX_TILE, int)),
+    "max_boxes": _optional(_between(1, kind=int)),
+    "details": _details,
+}
+
+
+def check_card(card: Card, path: Path) -> Card:
+    for entry, valid in _VALID.items():
+        if not valid(value := getattr(card, entry)):
+            raise InputError(
+                f"{path.name} gives {value!r:.60} as its '{entry}', which cannot be used. Export, import or train the "
+                "model again."
+            )
+    if card.layout not in LAYOUTS:
+        raise InputError(f"{path.name} has the unknown layout '{card.layout}'. Update Bird Detector.")
+    return card
