@@ -11,10 +11,10 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from ..spec.survey import DETECTED, REJECTED
+from ..spec.survey import REJECTED
 from ..storage.birds import centres
 from .intervals import Floats, Spread
-from .plots import Sample
+from .plots import Sample, judged
 from .zones import holder
 
 Mask = NDArray[np.bool_]
@@ -60,7 +60,7 @@ class Correction:
         self._counted = (birds.status != REJECTED).to_numpy()
         self._species = names.get_indexer(birds.species)
         self._plot, self._then_plot = holder(shapes, self.now_xy), holder(shapes, self.then_xy)
-        self._seen = (birds.status != DETECTED).to_numpy() | (self._plot >= 0)
+        self._seen = judged(birds) | (self._plot >= 0)
         becomes = _same_place(self.then_xy, self.now_xy)
 
         # A species whose every bird has since been looked at needs no estimate of its false alarms and mix-ups.

@@ -29,7 +29,7 @@ class CountResult:
     estimate: int | None  #: None, like ``low`` and ``high``, without checked plots
     low: int | None
     high: int | None
-    rows: list[dict[str, Any]]  #: the whole survey's row for each species, then that for all birds
+    rows: list[dict[str, Any]]  #: for each zone and then the whole survey: each species, then all birds
 
 
 @takes(CountOptions)
@@ -45,16 +45,19 @@ def count(options: CountOptions) -> CountResult:
     counts = count_birds(layer, zones, as_list(options.species), sample, options.precision / 100)
 
     whole = pd.concat([counts.species, counts.total.to_frame().T.astype(counts.species.dtypes)])
+    place = {zone: index for index, zone in enumerate(counts.zone_totals.zone)}
+    zoned = pd.concat([counts.zones, counts.zone_totals]).sort_values("zone", key=lambda z: z.map(place), kind="stable")
+    everything = pd.concat([zoned, whole])
     if zones is None:
         table = (whole if options.totals else counts.species).drop(columns=["zone", "surveyed_pct"])
     else:
-        table = pd.concat([counts.zones, counts.zone_totals, whole]) if options.totals else counts.zones
+        table = everything if options.totals else counts.zones
     with staged(output) as fresh:
         write_csv(table[["species", *table.columns.drop("species")]], fresh)
 
     progress(1, "Done")
-    rows = json.loads(whole.to_json(orient="records"))
-    _summarise(rows, counts, options.precision)
+    rows = json.loads(everything.to_json(orient="records"))
+    _summarise(rows[-len(whole) :], counts, options.precision)
     if layer.coverage is None:
         log.warning(
             "The ground searched is unknown, so there are no densities, and a zero may mean unsurveyed. Give it as "

@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import contextlib
 import sqlite3
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyogrio
 from numpy.typing import NDArray
-from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from ..spec.plots import BASELINE, CHECKED, PLOT_FIELDS
-from ..spec.survey import BIRDS, COVERAGE, PLOTS
+from ..spec.plots import CHECKED, PLOT_FIELDS
+from ..spec.review import is_judged
+from ..spec.survey import BASELINE, BIRDS, COVERAGE, PLOTS
 from ..storage.birds import BirdLayer
 from ..storage.outputs import staged
-from ..storage.vectors import layer_names, read_layer, split_source
+from ..storage.vectors import layer_names, read_layer, split_source, write_layer
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,12 @@ class Sample:
         if self.reached < len(self.plots):
             chance = np.minimum(chance, self.plots.guide.to_numpy(float) * self.plots.turn.iloc[self.reached])
         return self.reached / self.checked.sum() / chance[self.checked]
+
+
+def judged(birds: pd.DataFrame) -> NDArray[np.bool_]:
+    """Which birds a person has confirmed, named, added or rejected."""
+    named_by = birds.named_by if "named_by" in birds else [None] * len(birds)
+    return np.fromiter(map(is_judged, birds.status.tolist(), list(named_by)), bool, len(birds))
 
 
 def stamp(layer: BirdLayer) -> str:
@@ -76,27 +80,23 @@ def read_sample(layer: BirdLayer, source: StrPath | None = None) -> Sample | Non
 
 def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
     """The birds' GeoPackage with the sample in it. Birds from another format go into a new one."""
+    tables: dict[str, tuple[gpd.GeoDataFrame, str | None]]
     tables = {PLOTS: (sample.plots, "MultiPolygon"), BASELINE: (sample.baseline, "Point")}
-    with staged(path) as fresh, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "'crs' was not provided")
-        try:
-            if layer.record or path.exists() and path.samefile(layer.path):
-                with contextlib.closing(sqlite3.connect(layer.path)) as old:
-                    with contextlib.closing(sqlite3.connect(fresh)) as new:
-                        old.backup(new)
-            else:
-                tables[BIRDS] = layer.birds.drop(columns=[c for c in layer.birds if c.lower() == "fid"]), None
-                if layer.coverage is not None:
-                    tables[COVERAGE] = gpd.GeoDataFrame(geometry=[layer.coverage], crs=layer.birds.crs), None
-            for name, (table, kind) in tables.items():
-                pyogrio.write_dataframe(
-                    table,
-                    fresh,
-                    layer=name,
-                    driver="GPKG",
-                    geometry_type=kind,
-                    promote_to_multi=name == PLOTS,
-                    dataset_options={"VERSION": "1.2"},
-                )
-        except (DataLayerError, DataSourceError, sqlite3.Error) as error:
-            raise OSError(str(error)) from error
+    with staged(path) as fresh:
+        if layer.record or (path.exists() and path.samefile(layer.path)):
+            _copy_database(layer.path, fresh)
+        else:
+            tables[BIRDS] = layer.birds.drop(columns=[name for name in layer.birds if name.lower() == "fid"]), None
+            if layer.coverage is not None:
+                tables[COVERAGE] = gpd.GeoDataFrame(geometry=[layer.coverage], crs=layer.birds.crs), None
+        for name, (table, kind) in tables.items():
+            write_layer(table, fresh, name, geometry_type=kind, promote_to_multi=name == PLOTS)
+
+
+def _copy_database(source: Path, target: Path) -> None:
+    """Through SQLite, since edits that QGIS has saved may still lie in its write-ahead log."""
+    try:
+        with contextlib.closing(sqlite3.connect(source)) as old, contextlib.closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error

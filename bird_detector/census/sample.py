@@ -8,18 +8,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..pipelines.carry_over import protect_review
 from ..spec.errors import InputError
 from ..spec.messages import log, progress
 from ..spec.options import takes
 from ..spec.plots import RARE
-from ..spec.survey import CANDIDATES, DETECTED, PLOTS
+from ..spec.survey import CANDIDATES, DETECTED, PLOTS, REJECTED
 from ..spec.tools.sample import SampleOptions
 from ..storage.birds import BirdLayer, centres, read_birds
 from ..storage.outputs import check_output
 from ..storage.vectors import layer_names, read_layer
 from .drawing import Design, draw, extend
 from .intervals import Floats
-from .plots import Sample, read_sample, write_sample
+from .plots import Sample, judged, read_sample, write_sample
 
 _SHARE, _LEAST_BIRDS = 0.05, 500
 _BIRD_LENGTHS, _BIRD_CM = 40, 30.0  #: a plot of open ground fills a screen, with birds still easy to see
@@ -38,7 +39,7 @@ def sample(options: SampleOptions) -> SampleResult:
     """Draw plots, and write the survey with them to ``output``."""
     layer = read_birds(options.input, options.species_field, options.coverage)
     output = _check_output(options, layer)
-    if layer.coverage is None and layer.counted.empty or layer.coverage is not None and not layer.coverage.area:
+    if (layer.coverage is None and layer.counted.empty) or (layer.coverage is not None and not layer.coverage.area):
         raise InputError(f"{layer.path.name} shows no ground that was searched. Give it as polygons (--coverage).")
     if layer.coverage is None:
         log.warning(
@@ -69,6 +70,7 @@ def _check_output(options: SampleOptions, layer: BirdLayer) -> Path:
     """Plots join the birds' own file freely, unless they would replace others."""
     own = Path(options.output).exists() and Path(options.output).samefile(layer.path)
     output = check_output(options.output, ["gpkg"], options.overwrite or own)
+    protect_review(output, layer.path)
     if own and PLOTS in map(str.lower, layer_names(output)) and not (options.overwrite or options.more):
         raise InputError(
             f"{output.name} already has plots. Add to them (--more), or allow replacing them (--overwrite)."
@@ -79,9 +81,11 @@ def _check_output(options: SampleOptions, layer: BirdLayer) -> Path:
 
 
 def _candidates(layer: BirdLayer) -> Floats:
+    """Where a tool saw something, and did not count it."""
+    doubted = [layer.birds[(layer.birds.status == REJECTED) & ~judged(layer.birds)]]
     if layer.record and CANDIDATES in layer_names(layer.path):
-        return centres(read_layer(f"{layer.path}|layername={CANDIDATES}"))
-    return np.empty((0, 2))
+        doubted.append(read_layer(f"{layer.path}|layername={CANDIDATES}"))
+    return np.concatenate([centres(table) for table in doubted])
 
 
 def _summarise(drawn: Sample, layer: BirdLayer, output: Path) -> SampleResult:

@@ -23,11 +23,14 @@ from ..spec.install import version
 from ..spec.messages import log, progress
 from ..spec.options import as_list, takes
 from ..spec.species import UNIDENTIFIED
+from ..spec.survey import REJECTED
 from ..spec.tools.detect import DetectOptions
+from ..storage.birds import read_birds
 from ..storage.outputs import check_output, staged
 from ..storage.survey import Survey, check_survey_output, write_survey
 from ..storage.tables import write_csv
 from ..storage.vectors import in_crs, read_area
+from .carry_over import carry_over, protect_review, read_review
 from .journal import Journal
 from .naming import Jury
 from .placing import Sheet, image_table, map_tables
@@ -57,6 +60,9 @@ def detect(options: DetectOptions) -> DetectResult:
     """Find the birds of orthomosaics or plain images, and write them to ``output``."""
     paths = find_imagery(as_list(options.input))
     output = check_survey_output(options.output, options.overwrite)
+    protect_review(output, options.review)
+    if options.review:
+        read_birds(options.review)  # to refuse a bad one now; edits saved during the run are carried over too
     date = _date(options.date)
     bird_size = BirdSize.parse(options.bird_size) if options.bird_size else None
     names = [str(Path(name).absolute() if Path(name).is_file() else name) for name in as_list(options.model)]
@@ -80,8 +86,10 @@ def detect(options: DetectOptions) -> DetectResult:
             record = _record(options, date, models, jury, findings, device)
             kind = "Polygon" if options.geometry == "box" else "Point"
             survey = Survey(birds, candidates, coverage, kind, [source.path for source in sources], record)
+            survey = carry_over(survey, read_review(options.review)) if options.review else survey
+            protect_review(output, options.review)  # again: the run may have been long
             write_survey(survey, output, options.overwrite)
-            species = birds.species
+            species = survey.birds.species[survey.birds.status != REJECTED]
         else:
             table = image_table(sheets, jury)
             with staged(check_output(output, ["csv"], options.overwrite)) as fresh:
@@ -116,6 +124,8 @@ def _inspect(
                 f"{path.name} has no georeference, so its birds cannot go on a map. "
                 "Write to a .csv file for pixel positions, or georeference the image."
             )
+        if not raster.georeference and options.review:
+            raise InputError(f"{path.name} has no georeference to place the earlier review on. Leave it out.")
         if raster.georeference and not raster.georeference.crs:
             log.warning("%s names no CRS, so the birds have none and their sizes are unknown.", path.name)
         bird_pixels(raster, bird_size)
@@ -166,6 +176,7 @@ def _record(
     private = {"input", "output", "model", "scheduler", "overwrite", "site", "date"}
     settings = {name: value for name, value in dataclasses.asdict(options).items() if name not in private}
     settings["aoi"] = options.aoi and Path(options.aoi).name
+    settings["review"] = options.review and Path(options.review).name
     return {
         "site": options.site,
         "date": date,

@@ -27,6 +27,7 @@ from ..spec.survey import SURVEY, TABLES
 from . import geopackage, rasters, styles
 from .inputs import Inputs, given
 from .parameters import OUTPUT_KINDS, is_raster
+from .review.protect import protect_review
 from .text import tr
 
 MEMORY = "memory:"
@@ -192,4 +193,6 @@ def destinations(
             if values or option.required:
                 value = next(iter(values), QgsProcessing.TEMPORARY_OUTPUT)
                 found.append(Destination(algorithm, option, value, context, inputs))
+                if option.table in TABLES:
+                    protect_review(found[-1].path, algorithm, parameters, context)
     return found

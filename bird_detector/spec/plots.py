@@ -17,8 +17,5 @@ PLOT_FIELDS: dict[str, type] = {
     "design": str,  # JSON: what it takes to draw more plots of the same sample
 }
 
-#: The table of birds as they were when the plots were drawn: ``species`` (empty for a candidate) and ``sparse``.
-BASELINE = "baseline"
-
 #: A species with at most this many birds is reviewed in full: a sample would hold too few of them.
 RARE = 200

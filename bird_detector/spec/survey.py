@@ -8,9 +8,10 @@ BIRDS = "birds"
 CANDIDATES = "candidates"
 COVERAGE = "coverage"
 PLOTS = "plots"
+BASELINE = "baseline"
 SURVEY = "survey"
 #: The tables that belong to a survey. Any other in the same file is the user's, and is left alone.
-TABLES = (BIRDS, CANDIDATES, COVERAGE, PLOTS, SURVEY)
+TABLES = (BIRDS, CANDIDATES, COVERAGE, PLOTS, BASELINE, SURVEY)
 
 #: File extensions that birds can be written to, and their GDAL drivers.
 FORMATS = {"gpkg": "GPKG", "shp": "ESRI Shapefile", "geojson": "GeoJSON", "fgb": "FlatGeobuf", "csv": "CSV"}

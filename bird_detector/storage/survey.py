@@ -16,7 +16,7 @@ import pandas as pd
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
+from ..spec.survey import BASELINE, BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
 from .outputs import check_output, staged
 from .tables import write_csv
 from .vectors import layer_names, write_layer
@@ -100,11 +100,13 @@ def _drop_plots(database: sqlite3.Connection) -> None:
     tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
     if not {SURVEY, PLOTS} <= tables:
         return
+    registers = tables & {"gpkg_extensions", "gpkg_geometry_columns", "gpkg_ogr_contents", "gpkg_contents"}
     with database:
-        database.execute("DROP TABLE plots")
-        database.execute("DROP TABLE IF EXISTS rtree_plots_geom")
-        for register in tables & {"gpkg_extensions", "gpkg_geometry_columns", "gpkg_ogr_contents", "gpkg_contents"}:
-            database.execute(f"DELETE FROM {register} WHERE table_name = 'plots'")  # nosec B608
+        for name in tables & {PLOTS, BASELINE}:
+            database.execute(f"DROP TABLE {name}")
+            database.execute(f"DROP TABLE IF EXISTS rtree_{name}_geom")
+            for register in registers:
+                database.execute(f"DELETE FROM {register} WHERE table_name = ?", [name])  # nosec B608
 
 
 def _write_birds(survey: Survey, path: Path, driver: str) -> None:

@@ -72,7 +72,8 @@ class Birds(QObject):
     """It follows every edit of the layer, whoever makes it, and every undo."""
 
     changed = pyqtSignal()
-    reloaded = pyqtSignal()
+    selected = pyqtSignal()
+    saved = pyqtSignal()
 
     def __init__(self, layer: QgsVectorLayer, parent: QObject) -> None:
         super().__init__(parent)
@@ -85,8 +86,24 @@ class Birds(QObject):
         across, up = metres_to_units(layer)
         #: A typical bird's length along each axis, in the layer's units.
         self.length = across * self.length_cm / 100, up * self.length_cm / 100
-        for signal in layer.attributeValueChanged, layer.geometryChanged, layer.featureAdded, layer.featureDeleted:
-            signal.connect(self._note)
+        edits = layer.attributeValueChanged, layer.geometryChanged, layer.featureAdded, layer.featureDeleted
+        self._links = [(signal, self._note) for signal in edits]
+        self._links += [(layer.selectionChanged, self._on_selection), (layer.afterCommitChanges, self._on_commit)]
+        for signal, slot in self._links:
+            signal.connect(slot)
+
+    def close(self) -> None:
+        for signal, slot in self._links:
+            signal.disconnect(slot)
+        self._soon.stop()
+        self.deleteLater()
+
+    def _on_selection(self, *_: Any) -> None:
+        self.selected.emit()
+
+    def _on_commit(self) -> None:
+        self.catch_up()
+        self.saved.emit()
 
     def _note(self, fid: int, *_: Any) -> None:
         if not self._stale:
@@ -104,7 +121,6 @@ class Birds(QObject):
 
     def reload(self) -> None:
         self.all, self._stale = read(self.layer), set()
-        self.reloaded.emit()
         self.changed.emit()
 
     def around(self, x: float, y: float, lengths: float) -> QgsRectangle:
@@ -112,12 +128,15 @@ class Birds(QObject):
         across, up = (length * lengths / 2 for length in self.length)
         return QgsRectangle(x - across, y - up, x + across, y + up)
 
-    def inside(self, area: QgsGeometry) -> list[Bird]:
+    def inside(self, area: QgsGeometry, among: Iterable[Bird] | None = None) -> list[Bird]:
+        if area.isEmpty():
+            return []
         box = area.boundingBox()
         left, bottom, right, top = box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum()
         engine = QgsGeometry.createGeometryEngine(area.constGet())
         engine.prepareGeometry()
-        near = [bird for bird in self.all.values() if left <= bird.x <= right and bottom <= bird.y <= top]
+        among = self.all.values() if among is None else among
+        near = [bird for bird in among if left <= bird.x <= right and bottom <= bird.y <= top]
         points = [QgsGeometry.fromPointXY(QgsPointXY(bird.x, bird.y)) for bird in near]
         return [bird for bird, point in zip(near, points) if engine.intersects(point.constGet())]
 

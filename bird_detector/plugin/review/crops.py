@@ -10,7 +10,6 @@ from qgis.core import (
     QgsCoordinateTransform,
     QgsProject,
     QgsRasterLayer,
-    QgsRasterPipe,
     QgsRectangle,
 )
 from qgis.PyQt.QtGui import QColor, QImage, QPainter
@@ -23,7 +22,8 @@ _MOST_PIXELS = 192
 
 class _Source:
     def __init__(self, raster: QgsRasterLayer, crs: QgsCoordinateReferenceSystem) -> None:
-        self.pipe = QgsRasterPipe(raster.pipe())  # a copy, which outlives the layer
+        self.provider, self.renderer = raster.dataProvider().clone(), raster.renderer().clone()
+        self.renderer.setInput(self.provider)
         self.extent, self.pixel = raster.extent(), (raster.rasterUnitsPerPixelX(), raster.rasterUnitsPerPixelY())
         self.move = QgsCoordinateTransform(crs, raster.crs(), QgsProject.instance())
 
@@ -37,7 +37,7 @@ class _Source:
         left += round((area.xMinimum() - left) / across) * across
         top -= round((top - area.yMaximum()) / up) * up
         window = QgsRectangle(left, top - height * up, left + width * across, top)
-        return self.pipe.renderer().block(1, window, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS)).image()
+        return self.renderer.block(1, window, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS)).image()
 
 
 class Crops:

@@ -81,7 +81,7 @@ class Filters(QWidget):
             self.species.addItem(shown(name), name)
         self.species.setCurrentIndex(max(self.species.findData(chosen), 0))
 
-    def runs(self, birds: Collection[Bird], selected: Collection[int]) -> list[list[Bird]]:
+    def runs(self, birds: Collection[Bird], everyone: Collection[Bird], selected: Collection[int]) -> list[list[Bird]]:
         """One list of birds, or one for each group of look-alikes."""
         kind, species = self.kind.currentIndex(), self.species.currentData()
         lowest, highest = self.lowest.value(), self.highest.value()
@@ -93,7 +93,9 @@ class Filters(QWidget):
             REVIEWED: lambda bird: bird.judged,
             REJECTED: lambda bird: not bird.counted,
         }.get(kind)
-        found = rare(birds) if kind == RARE_SPECIES else list(filter(wanted, birds))
+        if kind == RARE_SPECIES:
+            wanted = set(rare(everyone)).__contains__
+        found = list(filter(wanted, birds))
         if species:
             found = [bird for bird in found if bird.species == species]
         if lowest > 0 or highest < 1:

@@ -68,6 +68,9 @@ class Gallery(QListWidget):
             return tr("Group {} of {}: {:,} birds").format(self._run + 1, len(self._runs), total)
         return tr("{:,} to {:,} of {:,}").format(self._start + 1, self._start + len(self.page), total)
 
+    def holds(self) -> set[int]:
+        return {fid for run in self._runs for fid in run}
+
     def bird(self, row: int) -> Bird | None:
         return self.birds.all.get(self.page[row]) if self.birds and 0 <= row < len(self.page) else None
 
@@ -92,8 +95,9 @@ class Gallery(QListWidget):
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        width, line = self.viewport().width() - 2, self.fontMetrics().height()
-        side = width // max(round(width / (5.2 * line)), 1)
+        width, height, line = self.viewport().width() - 2, self.viewport().height(), self.fontMetrics().height()
+        sides = [width // columns for columns in range(1, width // (4 * line) + 1)][-3:] or [width]
+        side = max(sides, key=lambda side: height // (side + line) * (side + line) - side / 4)  # the least waste
         self.setGridSize(QSize(side, side + line))
         self._go(self._run, self._start)
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
-from qgis.core import QgsVectorLayer
-from qgis.PyQt.QtCore import Qt, pyqtSignal
+from qgis.core import QgsApplication, QgsVectorLayer
+from qgis.PyQt.QtCore import QStringListModel, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QColor, QIcon, QPixmap
-from qgis.PyQt.QtWidgets import QComboBox, QCompleter, QGridLayout, QPushButton, QSizePolicy, QWidget
+from qgis.PyQt.QtWidgets import QCompleter, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from ...spec.species import UNIDENTIFIED, Species, bundled_lists, load_list, lookup
-from ..text import tr
-from .widgets import button, narrow
+from ..text import paragraphs, tr
+from .widgets import button
 
 _KEYS, _LIST = "bird_detector/keys", "bird_detector/species_list"  #: where a layer remembers them
 MOST_KEYS = 9
@@ -35,14 +36,19 @@ class Names(QWidget):
         self.listed: tuple[Species, ...] = ()
         self.keys: list[str] = []
         self._labels: Counter[str] = Counter()
-        self.box = narrow(QComboBox(objectName="name", editable=True))
-        self.box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.box.lineEdit().setPlaceholderText(tr("Type a species or its code (N)"))
-        self.box.setToolTip(tr("Enter gives this name to the selected birds. Birds that you add get it too."))
-        self.box.completer().setFilterMode(Qt.MatchFlag.MatchContains)
-        self.box.completer().setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        self.box.lineEdit().returnPressed.connect(lambda: self.give(self.box.currentText()))
-        self.box.activated.connect(lambda: self.give(self.box.currentText()))
+        self.current = UNIDENTIFIED  #: the last one given, which added birds get too
+        self.box = QLineEdit(objectName="name", placeholderText=tr("Type a species or its code (N)"))
+        self._offered = QStringListModel(self)
+        completer = QCompleter(self._offered, self)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        completer.setWidget(self.box)  # not the box's own completer, which would send each choice twice
+        self.box.textEdited.connect(self._offer)
+        self._completer = completer
+        arrow = QgsApplication.getThemeIcon("/mActionArrowDown.svg")
+        self.box.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition).triggered.connect(lambda: self._offer(""))
+        self.box.returnPressed.connect(self._on_enter)
+        completer.activated.connect(self._give_typed)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
@@ -54,6 +60,7 @@ class Names(QWidget):
 
     def _button(self, index: int) -> QPushButton:
         key = button("", lambda: self.press(index), f"key{index + 1}")
+        key.setCheckable(True)
         key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         key.setStyleSheet("text-align: left; padding: 3px")
         key.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -62,7 +69,7 @@ class Names(QWidget):
 
     def follow(self, layer: QgsVectorLayer, commonest: Iterable[str]) -> None:
         self.layer = layer
-        self.box.setEditText("")
+        self.current = UNIDENTIFIED
         self._set_keys([*json.loads(layer.customProperty(_KEYS, "[]")), *commonest])
 
     def remembered_list(self) -> str:
@@ -83,26 +90,46 @@ class Names(QWidget):
         in_use = {known.casefold(): known for known in [*self._labels, *self.keys]}
         return lookup(in_use.get(name.casefold(), name), self.listed)
 
-    def current(self) -> Species:
-        return self.species(self.box.currentText())
-
     def press(self, index: int) -> None:
         if index < len(self.keys):
             self.give(self.keys[index])
 
     def give(self, name: str) -> None:
-        if name.strip():
-            species = self.species(name)
-            if species.common_name not in self.keys:
-                self._set_keys([*self.keys, species.common_name])
-            self.box.setEditText(shown(species.common_name))
-            self.chosen.emit(species)
+        self.current = species = self.species(name)
+        if species.common_name not in self.keys:
+            self._set_keys([*self.keys, species.common_name])
+        self.show_labels(self._labels)
+        self.chosen.emit(species)
+
+    def _offer(self, text: str) -> None:
+        self.box.setFocus()
+        self._completer.setCompletionPrefix(text.strip())
+        self._completer.complete()
+
+    def _on_enter(self) -> None:
+        popup = self._completer.popup()
+        if not (popup.isVisible() and popup.currentIndex().isValid()):  # or else the list sends its choice
+            popup.hide()
+            self._give_typed(self.box.text())
+
+    def _give_typed(self, text: str) -> None:
+        """Part of a name serves, if only one species has it. Any other text is a new name."""
+        self.box.clear()
+        if text := text.strip():
+            matches = [name for name in self._offered.stringList() if text.casefold() in name.casefold()]
+            self.give(matches[0] if len(matches) == 1 and not self.species(text).code else text)
 
     def show_labels(self, labels: Counter[str]) -> None:
         """How many birds of each species people have named."""
         self._labels = labels
         for index, (key, name) in enumerate(zip(self.buttons, self.keys)):
-            key.setText(f"{index + 1}  {name.replace('&', '&&')} ({labels[name]:,})")
+            room = key.width() - key.fontMetrics().horizontalAdvance(f"9  ({labels[name]:,})") - 26
+            short = key.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room).replace("&", "&&")
+            key.setText(f"{index + 1} {short} ({labels[name]:,})")
+            key.setChecked(name == self.current.common_name)
+
+    def resizeEvent(self, event: Any) -> None:
+        self.show_labels(self._labels)
 
     def _set_keys(self, names: list[str]) -> None:
         self.keys = [name for name in dict.fromkeys(names) if name != UNIDENTIFIED.common_name][:MOST_KEYS]
@@ -114,13 +141,12 @@ class Names(QWidget):
             swatch = QPixmap(10, 10)
             swatch.fill(QColor(self.species(name).colour))
             key.setIcon(QIcon(swatch))
-            key.setToolTip(tr("In brackets: the birds that you have named so. A right click frees the key."))
+            tip = tr("In brackets: the birds that you have named so. A right click frees the key.")
+            key.setToolTip(paragraphs(name, tip))
+        self.layout().activate()
         self.show_labels(self._labels)
         self._fill()
 
     def _fill(self) -> None:
-        text, names = self.box.currentText(), [*self.keys, *(each.common_name for each in self.listed)]
-        self.box.clear()
-        self.box.addItems([*dict.fromkeys(names), shown(UNIDENTIFIED.common_name)])
-        self.box.setCurrentIndex(-1)
-        self.box.setEditText(text)
+        names = [*self.keys, *(each.common_name for each in self.listed), shown(UNIDENTIFIED.common_name)]
+        self._offered.setStringList(list(dict.fromkeys(names)))

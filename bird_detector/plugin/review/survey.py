@@ -26,6 +26,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QVariant
+from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from ...spec.errors import InputError
 from ...spec.survey import BIRDS, DETECTED, FIELDS, SURVEY
@@ -83,6 +84,12 @@ def copy_table(layer: QgsVectorLayer, path: Path, name: str) -> None:
         raise InputError(tr("{} could not be written. The cause: {}").format(path, cause))
 
 
+def copy_file(parent: QWidget, source: Path, suggested: Path, title: str) -> None:
+    """Ask the user where to keep a temporary file."""
+    if name := QFileDialog.getSaveFileName(parent, title, str(suggested), f"{title} (*{suggested.suffix})")[0]:
+        shutil.copyfile(source, name if Path(name).suffix else name + suggested.suffix)
+
+
 def repoint(layer: QgsVectorLayer, path: Path, table: str) -> None:
     layer.setDataSource(f"{path}|layername={table}", layer.name(), "ogr", QgsDataProvider.ProviderOptions())
 
@@ -138,7 +145,6 @@ class Survey:
     def __init__(self, birds: QgsVectorLayer) -> None:
         self.birds = birds
         self.path = file_of(birds) or Path()
-        self.source = birds.source()
         self.record: dict[str, Any] = {}
         if SURVEY in geopackage.tables(self.path):
             for row in self.table(SURVEY).getFeatures():
@@ -184,19 +190,24 @@ class Survey:
     def rasters(self) -> list[QgsRasterLayer]:
         """The imagery as layers of the project. Birds without a survey take any that shows their ground."""
         if self.record:
-            return [self._add(file) for file in self.imagery() if file.is_file()]
+            return [r for file in self.imagery() if file.is_file() and (r := self._add(file)).isValid()]
         return [raster for raster in _project_rasters() if self._shows_birds(raster)]
 
     def _add(self, file: Path) -> QgsRasterLayer:
         for raster in _project_rasters():
             if (path := file_of(raster)) and path.samefile(file):
                 return raster
+        raster = QgsRasterLayer(str(file), file.stem, "gdal")
+        self.add_beside(raster, above=False)
+        return raster
+
+    def add_beside(self, layer: QgsMapLayer, above: bool) -> None:
+        """Put a layer in the project, next to the birds."""
         project = QgsProject.instance()
-        raster = project.addMapLayer(QgsRasterLayer(str(file), file.stem, "gdal"), False)
+        project.addMapLayer(layer, False)
         node = project.layerTreeRoot().findLayer(self.birds.id())
         group = node.parent() if node is not None else project.layerTreeRoot()
-        group.insertLayer(group.children().index(node) + 1 if node is not None else -1, raster)
-        return raster
+        group.insertLayer(group.children().index(node) + (not above) if node is not None else -1, layer)
 
     def _shows_birds(self, raster: QgsRasterLayer) -> bool:
         move = QgsCoordinateTransform(raster.crs(), self.birds.crs(), QgsProject.instance())

@@ -25,6 +25,13 @@ class _Files(Options):
 
 @dataclass(frozen=True)
 class DetectOptions(DetectorOptions, _Files):
+    review: StrPath | None = option(
+        Kind.VECTOR,
+        "Earlier review",
+        "A reviewed survey of the same imagery. Its confirmed, named, added and rejected birds are carried over.",
+        None,
+        advanced=True,
+    )
     site: str | None = option(Kind.TEXT, "Site", "The site's name, kept with the survey.", None, advanced=True)
     date: str | None = option(
         Kind.TEXT, "Date", "The day of the flight, as YYYY-MM-DD, kept with the survey.", None, advanced=True
