@@ -16,7 +16,7 @@ from .scenes import UNKNOWN, Scene, boxes_around
 #: Changes a crop before the camera's effects are added, as by pasting birds into it.
 Retouch = Callable[[Scene, Generator], Scene]
 
-_SHORTEST_BIRD = 4.5  #: pixels; a crop is never coarsened so far that its birds are shorter
+_SHORTEST_BIRD = 5.0  #: pixels; a crop is never coarsened so far that its birds are shorter
 _LUMA = np.array([0.299, 0.587, 0.114])
 _LEVELS = np.linspace(0, 1, 256)
 
@@ -79,7 +79,7 @@ class Cropper:
         pixels = _relight(crop.pixels, self.variety.colour, random)
         length = float(np.median(crop.sizes.max(1))) if len(crop.boxes) else 20.0
         coarsest = max(length / _SHORTEST_BIRD, 1) if random.random() < self.variety.coarsen else 1
-        return replace(crop, pixels=_rephotograph(pixels, random.uniform(1, min(coarsest, 4.5)), random))
+        return replace(crop, pixels=_rephotograph(pixels, random.uniform(1, min(coarsest, 5)), random))
 
 
 def _pick(cumulative_odds: NDArray[np.float64], random: Generator) -> int:
@@ -118,7 +118,10 @@ def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, random
     zoom, stretch = log_uniform(random, *scene.zoom), log_uniform(random, 0.88, 1.14)
     angle = random.uniform(0, 2 * math.pi) if random.random() < 0.7 else random.integers(4) * math.pi / 2
     linear = rotation(float(angle)) * [zoom * stretch * (1 if random.random() < 0.5 else -1), zoom / stretch]
-    shift = random.uniform(0.15, 0.85, 2) * size - linear @ place
+    extent = np.array(scene.pixels.shape[1::-1])
+    inset = np.minimum(0.35 * size / zoom, extent / 2)  # so that little of the crop falls off the scene
+    middle = (place + random.uniform(-0.33, 0.33, 2) * size / zoom).clip(inset, extent - inset)
+    shift = size / 2 - linear @ middle
 
     level = min(max(math.ceil(math.log2(0.6 / zoom)), 0), len(pyramid) - 1)
     border = float(random.choice([0, 128, 255]))
@@ -136,8 +139,8 @@ def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, random
 def _relight(pixels: NDArray, strength: float, random: Generator) -> NDArray:
     """Other light and another camera's colours: saturation, hue, white balance, exposure, contrast and gamma."""
     strength *= min(random.uniform(0.2, 1.6), 1)
-    saturation, exposure, contrast, gamma = np.exp(strength * random.uniform(-1, 1, 4) * [0.8, 0.45, 0.5, 0.5])
-    hue = strength * random.normal(0, 0.3 if random.random() < 0.75 else 1.8)
+    saturation, exposure, contrast, gamma = np.exp(strength * random.uniform(-1, 1, 4) * [0.8, 0.45, 0.35, 0.45])
+    hue = strength * random.normal(0, 0.25 if random.random() < 0.85 else 1.8)
     mix = saturation * np.eye(3) + (1 - saturation) * _LUMA
     mix = cv2.Rodrigues(np.full(3, hue / math.sqrt(3)))[0] @ mix  # about the grey axis
     mix *= np.exp(strength * random.normal(0, 0.08, (3, 1))) * exposure * contrast

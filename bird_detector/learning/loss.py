@@ -59,15 +59,16 @@ def loss(maps: Maps, batch: Batch) -> Tensor:
     choices = torch.where(core, logit, -1e4).flatten(1)
     peaks = torch.full_like(x, -1e4).scatter_reduce(1, owner.flatten(1), choices, "amax")
     present = peaks > -1e4
-    birds = present.sum().clamp(min=count)
-    missed = -(functional.logsigmoid(peaks) * torch.sigmoid(-peaks) ** 2 * present).sum()
+    missed = -(functional.logsigmoid(peaks) * torch.sigmoid(-peaks) ** 2 * present).sum(1)
     background = (1 - nearness) ** 4 * (~core & (batch.complete | (nearness > 0.1)))
-    invented = -(functional.logsigmoid(-logit) * torch.sigmoid(logit) ** 2 * background).sum()
+    invented = -(functional.logsigmoid(-logit) * torch.sigmoid(logit) ** 2 * background).sum((1, 2))
+    birds = present.sum(1).clamp(min=2)
+    share = birds.rsqrt()  # or a few crowded crops would drown out the lone birds and the empty ground
 
-    near = nearness * (nearness > 0.2)
+    near = nearness * (nearness > 0.2) * share[:, None, None]
     wanted = torch.stack([dx, dy, bird[..., 2].log(), bird[..., 3].log()], 1)
     error = (maps.box.float() - wanted).abs()
-    total = (missed + invented) / birds + 0.25 * _mean(error[:, :2].sum(1), near)
+    total = ((missed + invented) * share).sum() / (birds * share).sum() + 0.25 * _mean(error[:, :2].sum(1), near)
     total = total + 0.5 * _mean(error[:, 2:].sum(1), near * sized)
     if maps.classes is not None:
         wrong = functional.cross_entropy(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +31,15 @@ class Scene:
         """The same from points, on birds that are roughly ``length`` pixels long."""
         boxes = boxes_around(np.asarray(xy, np.float32).reshape(-1, 2), length)
         return cls(pixels, boxes, np.full(len(boxes), classes, np.int64), np.zeros(len(boxes), bool))
+
+    def plus(self, other: Scene) -> Scene:
+        """This scene with the other's birds as well."""
+        return replace(
+            self,
+            boxes=np.vstack([self.boxes, other.boxes]),
+            classes=np.hstack([self.classes, other.classes]),
+            sized=np.hstack([self.sized, other.sized]),
+        )
 
     @property
     def centres(self) -> NDArray[np.float32]:

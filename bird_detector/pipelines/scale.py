@@ -47,17 +47,17 @@ class Scale:
 
 def bird_pixels(raster: Raster, size: BirdSize | None) -> float | None:
     """The stated bird length in the raster's pixels. It refuses imagery too coarse to show a bird."""
-    pixel_cm = _pixel_cm(raster)
+    cm = pixel_cm(raster)
     if size is None:
-        if pixel_cm and _USUAL_BIRD_CM / pixel_cm < MIN_BIRD_PX:
+        if cm and _USUAL_BIRD_CM / cm < MIN_BIRD_PX:
             raise InputError(
-                f"The pixels of {raster.path.name} are {pixel_cm:.3g} cm wide, too coarse to show a bird. Use imagery "
+                f"The pixels of {raster.path.name} are {cm:.3g} cm wide, too coarse to show a bird. Use imagery "
                 "of about 1 to 5 cm a pixel, or give the length of very large birds (--bird-size)."
             )
         return None
-    if not size.in_pixels and not pixel_cm:
+    if not size.in_pixels and not cm:
         raise InputError(f"The ground size of {raster.path.name} is unknown. Give the bird length in pixels, as 30px.")
-    pixels = size.length if size.in_pixels or not pixel_cm else size.length / pixel_cm
+    pixels = size.length if size.in_pixels or not cm else size.length / cm
     if not MIN_BIRD_PX <= pixels <= 2000:
         fault = "too coarse to show one" if pixels < MIN_BIRD_PX else "more than can be searched"
         raise InputError(f"A bird would be {pixels:.3g} pixels long in {raster.path.name}, {fault}. Check its length.")
@@ -66,37 +66,37 @@ def bird_pixels(raster: Raster, size: BirdSize | None) -> float | None:
 
 def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area: shapely.Geometry | None) -> Scale:
     """``area`` is the area of interest in the raster's pixels."""
-    card, pixel_cm = detector.card, _pixel_cm(raster)
+    card, cm = detector.card, pixel_cm(raster)
     if stated := bird_pixels(raster, size):
-        return Scale(_zoom(raster, (card.bird_px or _USUAL_BIRD_PX) / stated), f"birds are {stated:.0f} px, as given")
-    if pixel_cm and card.resolution_cm:
-        factor = min(pixel_cm / card.resolution_cm, _MAX_ZOOM)
-        default = Scale(_zoom(raster, factor), f"the model's own {pixel_cm / factor:.3g} cm a pixel")
+        return Scale(zoom_by(raster, (card.bird_px or _USUAL_BIRD_PX) / stated), f"birds are {stated:.0f} px, as given")
+    if cm and card.resolution_cm:
+        factor = min(cm / card.resolution_cm, _MAX_ZOOM)
+        default = Scale(zoom_by(raster, factor), f"the model's own {cm / factor:.3g} cm a pixel")
         if len(card.classes) > 1:  # real size is how it tells species apart
             return default
+    elif factor := card.details.get("zoom"):
+        default = Scale(zoom_by(raster, factor), "the one that the model was taught at")
     else:
-        factor, default = 1.0, Scale(_zoom(raster, 1.0), "the imagery's own pixels")
+        factor, default = 1.0, Scale(zoom_by(raster, 1.0), "the imagery's own pixels")
     if not card.bird_px or not card.bird_px_range:
         return default
 
-    trials = [
-        factor * step for step in ((1, 0.5, 2) if pixel_cm else (1, 0.5, 2, 0.25, 4)) if factor * step <= _MAX_ZOOM
-    ]
+    trials = [factor * step for step in ((1, 0.5, 2) if cm else (1, 0.5, 2, 0.25, 4)) if factor * step <= _MAX_ZOOM]
     seen = [_probe(raster, detector, trial, area) for trial in trials]
     best = int(np.argmax([np.sort(found.scores)[-4 * _ENOUGH_BIRDS :].sum() for found in seen]))
     if len(seen[best]) < _ENOUGH_BIRDS:
         return default
     length = float(np.median(seen[best].lengths)) / trials[best]
-    found = f"birds look about {length:.0f} px long" + (f" ({length * pixel_cm:.0f} cm)" if pixel_cm else "")
+    found = f"birds look about {length:.0f} px long" + (f" ({length * cm:.0f} cm)" if cm else "")
     wanted = min(card.bird_px / length, _MAX_ZOOM)
-    return Scale(default.zoom if 1 / 1.4 < wanted / factor < 1.4 else _zoom(raster, wanted), found)
+    return Scale(default.zoom if 1 / 1.4 < wanted / factor < 1.4 else zoom_by(raster, wanted), found)
 
 
-def _pixel_cm(raster: Raster) -> float | None:
+def pixel_cm(raster: Raster) -> float | None:
     return math.sqrt(math.prod(raster.pixel_cm)) if raster.pixel_cm else None
 
 
-def _zoom(raster: Raster, factor: float) -> Zoom:
+def zoom_by(raster: Raster, factor: float) -> Zoom:
     """It also makes the pixels square on the ground."""
     stretch = math.sqrt(raster.pixel_cm[0] / raster.pixel_cm[1]) if raster.pixel_cm else 1
     return Zoom.by(factor * stretch, factor / stretch)
@@ -104,7 +104,7 @@ def _zoom(raster: Raster, factor: float) -> Zoom:
 
 def _probe(raster: Raster, detector: Detector, factor: float, area: shapely.Geometry | None) -> Detections:
     """The birds in a few small windows, at the same places whatever the factor."""
-    zoom, random = _zoom(raster, factor), np.random.default_rng(0)
+    zoom, random = zoom_by(raster, factor), np.random.default_rng(0)
     size = np.array(raster.size(zoom))
     blocks = random.choice(raster.blocks, 50 * _SPOTS) if len(raster.blocks) else raster.blocks
     spots = random.uniform(blocks[:, :2], blocks[:, 2:])
