@@ -53,8 +53,8 @@ class Correction:
         self._weights = sample.weights()
         shapes = np.asarray(sample.plots.geometry.array)[sample.checked]
 
-        ground = shapely.area(shapes) * (self._weights - 1)
-        self._ground_weight = ground @ (self._weights - 1) / max(ground.sum(), np.finfo(float).tiny)
+        area = shapely.area(shapes)
+        self._ground_weight = float(np.median(self._weights[area >= area.max() / 2]))  # that of the largest plots
 
         self.now_xy, self.then_xy = centres(birds), centres(baseline)
         self._counted = (birds.status != REJECTED).to_numpy()
@@ -90,9 +90,10 @@ class Correction:
         loss = doubtful[-1] / np.maximum(vouching, 1)
         one_bird = others @ others / max(others.sum(), 1e-12)
         unchecked = value - _with_total(found).sum(0)
-        on_open_ground = self._ground_weight * _SMALL_FLOCK * value / max(self._counted.sum(), value[-1], 1)
-        gain = np.max([loss, unchecked / len(others), on_open_ground], axis=0).clip(one_bird)
-        return Estimates(value, _with_total(least), Spread(self._weights, _with_total(found - expected), loss, gain))
+        gain = np.maximum(loss, unchecked / len(others)).clip(one_bird)
+        flock = _SMALL_FLOCK * value / max(self._counted.sum(), value[-1], 1)
+        spread = Spread(self._weights, _with_total(found - expected), loss, gain, flock, self._ground_weight)
+        return Estimates(value, _with_total(least), spread)
 
     def _by_plot(self, plot: Indices, column: Indices, columns: int) -> Floats:
         """Birds by checked plot and column, with a last row for those in none."""

@@ -20,6 +20,8 @@ class Spread:
     residuals: Floats  #: (plots, estimates): birds found in each, less birds expected
     unseen_loss: Floats  #: the birds that one more plot, wholly wrong, would take off each estimate
     unseen_gain: Floats  #: the birds that one more plot, wholly missed, would add
+    unseen_flock: Floats  #: the birds in one more plot of open ground
+    ground_weight: float  #: how many plots such a one stands for
 
     def margins(self, growth: float = 1) -> tuple[Floats, Floats]:
         """How far the interval reaches below and above each estimate, were the sample ``growth`` times as large."""
@@ -27,9 +29,10 @@ class Spread:
         shrink = (self.weights @ others) / max(self.weights @ (self.weights - 1), 1e-12)
         square = (self.weights * others) @ self.residuals**2
         cube = (self.weights * others * np.sqrt(others * (others + 1))) @ self.residuals**3
+        gain = np.maximum(self.unseen_gain * shrink, self.unseen_flock * (self.ground_weight / growth - 1))
         return (
             _reach(square, -cube, self.unseen_loss * shrink, 0.5),
-            _reach(square, cube, np.maximum(self.unseen_gain * shrink, 1), 1),  # even a full check can miss a bird
+            _reach(square, cube, gain.clip(1), 1),  # even a full check can miss a bird
         )
 
     def more_plots(self, half_width: Floats) -> Floats:

@@ -16,7 +16,7 @@ from ..spec.errors import InputError
 from ..spec.options import StrPath
 from ..spec.plots import CHECKED, PLOT_FIELDS
 from ..spec.review import is_judged
-from ..spec.survey import BASELINE, BIRDS, COVERAGE, PLOTS
+from ..spec.survey import BASELINE, BIRDS, COVERAGE, FORMAT_VERSION, PLOTS, SURVEY
 from ..storage.birds import BirdLayer
 from ..storage.outputs import staged
 from ..storage.vectors import layer_names, read_layer, split_source, write_layer
@@ -80,7 +80,7 @@ def read_sample(layer: BirdLayer, source: StrPath | None = None) -> Sample | Non
 
 def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
     """The birds' GeoPackage with the sample in it. Birds from another format go into a new one."""
-    tables: dict[str, tuple[gpd.GeoDataFrame, str | None]]
+    tables: dict[str, tuple[pd.DataFrame, str | None]]
     tables = {PLOTS: (sample.plots, "MultiPolygon"), BASELINE: (sample.baseline, "Point")}
     with staged(path) as fresh:
         if layer.record or (path.exists() and path.samefile(layer.path)):
@@ -88,6 +88,7 @@ def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
         else:
             tables[BIRDS] = layer.birds.drop(columns=[name for name in layer.birds if name.lower() == "fid"]), None
             if layer.coverage is not None:
+                tables[SURVEY] = pd.DataFrame({"format": [FORMAT_VERSION]}), None
                 tables[COVERAGE] = gpd.GeoDataFrame(geometry=[layer.coverage], crs=layer.birds.crs), None
         for name, (table, kind) in tables.items():
             write_layer(table, fresh, name, geometry_type=kind, promote_to_multi=name == PLOTS)

@@ -7,13 +7,13 @@ from typing import Any
 
 from qgis.PyQt.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRect, QSize, Qt, QTimer, pyqtSignal
 from qgis.PyQt.QtGui import QColor, QPainter, QPen
-from qgis.PyQt.QtWidgets import QListView, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate
+from qgis.PyQt.QtWidgets import QListView, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QToolTip
 
 from ...spec.survey import ADDED
-from ..text import tr
+from ..text import paragraphs, tr
 from .birds import Bird, Birds
 from .crops import Crops
-from .names import Names
+from .names import Names, shown
 
 _GREEN, _RED, _SELECTED = QColor("#1b7f3b"), QColor("#c62828"), QColor("#ffd600")
 
@@ -178,6 +178,15 @@ class _Tile(QStyledItemDelegate):
             painter.drawRect(cell.adjusted(1, 1, -1, -1))
         painter.restore()
 
+    def helpEvent(self, event: Any, view: Any, option: Any, index: QModelIndex) -> bool:
+        if bird := self.parent().bird(index.row()):
+            facts = [shown(bird.species)]
+            for text, value in (tr("Score"), bird.score), (tr("Species confidence"), bird.name_score):
+                facts += [] if value is None else [f"{text}: {value:.2f}"]
+            facts += [f"{bird.size_cm:.0f} cm"] if bird.size_cm else []
+            QToolTip.showText(event.globalPos(), paragraphs(*facts), view)
+        return bird is not None
+
     def _mark(self, painter: QPainter, picture: QRect) -> None:
         """Ticks that point at the middle, since a crop of a colony shows the neighbours too."""
         middle, reach = picture.center(), picture.width() // 2
@@ -200,6 +209,8 @@ class _Tile(QStyledItemDelegate):
             painter.fillRect(QRect(strip.left(), strip.top(), 5, strip.height()), QColor(species.colour))
             text = bird.species
             if painter.fontMetrics().horizontalAdvance(text) > strip.width() - 8:
-                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, strip.width() - 8)
+                keys = self.parent().names.keys
+                text = (f"{keys.index(text) + 1} " if text in keys else "") + (species.code or text)
+                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, strip.width() - 8)
         painter.setPen(QColor("white"))
         painter.drawText(strip.adjusted(6, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)

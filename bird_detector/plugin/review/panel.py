@@ -9,12 +9,12 @@ from typing import Any
 from qgis.core import Qgis, QgsGeometry, QgsPointXY, QgsProject, QgsRectangle, QgsVectorLayer
 from qgis.gui import QgsDockWidget
 from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QPushButton, QSizePolicy, QTabWidget, QWidget
 
 from ...spec.errors import InputError
 from ...spec.review import PERSON
 from ...spec.species import Species
-from .. import styles
 from ..text import tr
 from . import filters
 from .birds import Bird, Birds
@@ -22,6 +22,7 @@ from .count_step import CountStep
 from .crops import Crops
 from .gallery import Gallery
 from .keys import Keys
+from .legend import Legend
 from .names import Names
 from .opening import Opening
 from .plots_step import PlotsStep
@@ -33,6 +34,7 @@ from .threshold import Threshold
 from .widgets import button, column, label, row
 
 _VIEW = 24  #: the bird lengths of ground that the map shows around a bird
+_SEE_THROUGH = QColor(0, 255, 255, 40)  #: QGIS's own colour for a selection would hide the bird
 _BACK = Qgis.TransformDirection.Reverse
 
 
@@ -41,13 +43,13 @@ class Panel(QgsDockWidget):
 
     birds: Birds
     survey: Survey
+    legend: Legend
 
     def __init__(self, iface: Any, with_engine: Callable[[Work], Work]) -> None:
         super().__init__(tr("Review birds"), iface.mainWindow())
         self.setObjectName("BirdDetectorReview")
         self.iface, self.canvas = iface, iface.mapCanvas()
         self.is_ready = False
-        self._legend: set[str] = set()
         self._last_id = 0
         self.runner = Runner(with_engine)
         guard = self.runner.guard
@@ -62,6 +64,8 @@ class Panel(QgsDockWidget):
 
         self.tabs.currentChanged.connect(lambda _: self._enter_tab())
         self.filters.changed.connect(self.refill)
+        for box in self.filters.kind, self.filters.species:
+            box.activated.connect(lambda _: self.gallery.setFocus())
         self.gallery.picked.connect(self._pick)
         self.gallery.turned.connect(lambda: self.position.setText(self.gallery.position()))
         self.names.chosen.connect(guard(self.name))
@@ -116,8 +120,10 @@ class Panel(QgsDockWidget):
 
     def follow(self, layer: QgsVectorLayer) -> None:
         self.release()
+        self._selection_colour = self.canvas.selectionColor()
+        self.canvas.setSelectionColor(_SEE_THROUGH)
         self.survey, self.birds = Survey(layer), Birds(layer, self)
-        self.gallery.birds, self.is_ready, self._legend = self.birds, True, set()
+        self.gallery.birds, self.legend, self.is_ready = self.birds, Legend(layer, self.birds), True
         self.birds.changed.connect(self._show_changes)
         self.birds.selected.connect(lambda: self.gallery.mirror(set(layer.selectedFeatureIds())))
         self.birds.saved.connect(self.threshold.record)
@@ -143,11 +149,13 @@ class Panel(QgsDockWidget):
     def release(self) -> None:
         if self.is_ready:
             self.is_ready = False
+            self.canvas.setSelectionColor(self._selection_colour)
             self.runner.cancel()
             self._leave_map()
             self.gallery.birds = self.gallery.crops = self.names.layer = None
             self.gallery.empty_text = ""
             self.gallery.show_birds([])
+            self.legend.stop()
             self.birds.close()
             self.body.setEnabled(False)
         self.runner.tell("")
@@ -178,12 +186,8 @@ class Panel(QgsDockWidget):
         self.names.show_labels(Counter(bird.species for bird in counted if bird.named_by == PERSON))
         self.counts.forget()
         names = {bird.species for bird in counted}
-        legend = names | ({""} if len(counted) < len(self.birds.all) else set())
-        if not legend <= self._legend:
-            self._legend |= legend
+        if self.legend.update(names | ({""} if len(counted) < len(self.birds.all) else set())):
             self.filters.offer(names)
-            if self.birds.layer.customProperty(styles.PROPERTY) or self.birds.layer.renderer().type() == "singleSymbol":
-                styles.apply(self.birds.layer, "birds")
         if self.plots.current and {bird.fid for bird in self.plots.birds()} != self.gallery.holds():
             self.refill()
         self.gallery.viewport().update()
@@ -207,6 +211,7 @@ class Panel(QgsDockWidget):
         else:
             self.plots.leave()
             self.refill()
+        self.gallery.setFocus()
 
     def refill(self) -> None:
         if not self.is_ready:

@@ -101,7 +101,8 @@ class PlotsStep(QWidget):
             return
         birds, everyone = self.birds(), self.panel.birds
         unnamed = [bird for bird in birds if bird.counted and not bird.named]
-        if unnamed and not self._warned and any(bird.named and bird.counted for bird in everyone.all.values()):
+        mostly_named = 2 * sum(bird.named for bird in everyone.all.values()) > len(everyone.all)
+        if unnamed and mostly_named and not self._warned:
             self._warned = True
             everyone.layer.selectByIds([bird.fid for bird in unnamed])
             message = tr("The selected birds have no species. Name them, or press Space again to leave them so.")
@@ -158,6 +159,7 @@ class PlotsStep(QWidget):
             self.shade.show()
             panel.birds.layer.removeSelection()
             panel.canvas.setMapTool(panel.marker)
+            panel.gallery.setFocus()
         self.show_state()
         panel.refill()
 

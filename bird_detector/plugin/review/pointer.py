@@ -46,6 +46,7 @@ class Pointer(QgsMapTool):
     def canvasReleaseEvent(self, event: Any) -> None:
         if self._start is None or event.button() != Qt.MouseButton.LeftButton:
             return
+        self.lasso.addPoint(event.mapPoint())
         area, more = self.lasso.asGeometry(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._forget()
         if self._dragged:

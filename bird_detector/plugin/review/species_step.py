@@ -74,7 +74,7 @@ class SpeciesStep(QWidget):
         panel.birds.save()
         output, classifier = scratch("gpkg"), scratch("classifier")
         parameters: Values = {"INPUT": panel.birds.layer, "OUTPUT": str(output)}
-        if not panel.survey.record:
+        if not panel.survey.imagery():
             parameters.update({"IMAGERY": imagery[0], "IMAGERY" + MORE: imagery[1:]})
         if Path(panel.names.list_name).is_file():
             parameters["SPECIES_LIST"] = panel.names.list_name

@@ -189,7 +189,7 @@ class Survey:
 
     def rasters(self) -> list[QgsRasterLayer]:
         """The imagery as layers of the project. Birds without a survey take any that shows their ground."""
-        if self.record:
+        if self.imagery():
             return [r for file in self.imagery() if file.is_file() and (r := self._add(file)).isValid()]
         return [raster for raster in _project_rasters() if self._shows_birds(raster)]
 

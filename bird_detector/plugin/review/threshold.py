@@ -32,6 +32,7 @@ class Threshold(QWidget):
         tip = tr("Count the birds from this score up. Birds that you have reviewed stay as they are.")
         self.button = button(tr("Apply"), guard(self.apply), "applyThreshold", tip)
         column(self, self.text, row(self.slider, self.button, grow=self.slider))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(self._preview)
         self.candidates: dict[int, Bird] = {}
         self.checked_ground: Callable[[], QgsGeometry] = QgsGeometry
@@ -46,7 +47,6 @@ class Threshold(QWidget):
         scores = [bird.score for bird in [*self.candidates.values(), *birds.all.values()] if bird.score is not None]
         self.slider.blockSignals(True)
         self.slider.setMinimum(_steps(min(scores, default=0)))
-        self.slider.setValue(_steps(self._lowest_counted()))
         self.slider.blockSignals(False)
         self.slider.setEnabled(bool(scores))
 
@@ -54,11 +54,15 @@ class Threshold(QWidget):
         self._now, self._tally = counted, None
         self.text.setText(tr("{:,} birds counted, {:,} reviewed. Lowest score:").format(counted, reviewed))
         self.button.setEnabled(False)
+        self.slider.blockSignals(True)
+        self.slider.setValue(_steps(self._lowest_counted()))
+        self.slider.blockSignals(False)
 
     def record(self) -> None:
         """Once the edits are saved, the survey says which threshold its birds rest on."""
         if self._used:
             self.survey.note("threshold", _steps(self._lowest_counted()) / 100)
+        self._used = False
 
     def apply(self) -> None:
         lowest = self.slider.value() / 100
@@ -87,7 +91,7 @@ class Threshold(QWidget):
         self.button.setEnabled(total != self._now)
 
     def _lowest_counted(self) -> float:
-        scores = (bird.score for bird in self._movable() if bird.counted)
+        scores = (bird.score for bird in self.birds.all.values() if bird.status == DETECTED and bird.score is not None)
         return min(scores, default=self.survey.record.get("threshold", 0))
 
     def _movable(self) -> list[Bird]:
