@@ -1,5 +1,6 @@
 """``make bench``: detection beside SAHI and bare inference. Name parts to run only those: peers colony merge mosaic"""
 
+import json
 import os
 import subprocess
 import sys
@@ -56,7 +57,7 @@ def show(runs):
 
 def peers(folder):
     install_peer()
-    raster, output = write_photo_sized(folder / "photo.tif", bundled_cards()["birds"].resolution_cm), folder / "b.gpkg"
+    raster, output = write_photo_sized(folder / "photo.tif", bundled_cards()["birds"]), folder / "b.gpkg"
     print("8192 x 5460 px deflate GeoTIFF, birds everywhere")
     jobs = {
         "SAHI, YOLO11n": lambda: run(PEER_PYTHON, "-c", SAHI, raster, YOLO, env=PEER_ENVIRONMENT),
@@ -66,7 +67,8 @@ def peers(folder):
         "Bird Detector, birds": lambda: tool("detect", raster, "-o", output),
     }
     sahi, yolo, floor, _, ours = show(best(jobs))
-    print(f"  {pyogrio.read_info(output, layer='birds')['features']:,} birds")
+    (searched,) = json.loads(pyogrio.read_dataframe(output, layer="survey").searches[0])
+    print(f"  {pyogrio.read_info(output, layer='birds')['features']:,} birds, at a zoom of {searched['zoom'][0]}")
     print(f"  birds is {sahi / ours:.2f}x as fast as SAHI (goal 5); YOLO11n takes {yolo / floor:.2f}x bare (goal 1.15)")
 
 

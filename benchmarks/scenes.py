@@ -9,15 +9,15 @@ import numpy as np
 import rasterio
 from affine import Affine
 
-from bird_detector.imagery.simulate import PIXEL_M, draw_colony
+from bird_detector.imagery.simulate import BIRD_PX, draw_colony
 
 ROOT = Path(__file__).parents[1]
 COLONY = Path(os.environ.get("BIRD_DATA") or ROOT.parent / "shared" / "data", "tern-colony", "colony.tif")
 
 
-def write_photo_sized(path, pixel_cm):
-    """8192 x 5460 px of drawn colonies, with birds everywhere, as a tiled deflate GeoTIFF."""
-    factor = 100 * PIXEL_M / pixel_cm
+def write_photo_sized(path, card):
+    """8192 x 5460 px of drawn colonies, at a model's own resolution and bird size, as a deflate GeoTIFF."""
+    factor, pixel_cm = card.bird_px / BIRD_PX, card.resolution_cm
     pieces = [
         cv2.resize(draw_colony(seed=i)[0], None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA) for i in range(4)
     ]

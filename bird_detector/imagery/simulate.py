@@ -11,6 +11,7 @@ from affine import Affine
 from numpy.typing import NDArray
 
 PIXEL_M = 0.01
+BIRD_PX = 38  #: from bill to wing tips
 _FINE = 2  #: it is drawn this much larger, then shrunk
 
 

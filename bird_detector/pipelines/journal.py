@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import io
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -12,9 +11,9 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import platformdirs
 import shapely
 
+from ..detectors.cache import cache_folder
 from ..detectors.detections import Detections
 from ..spec.messages import log
 from .windows import Sighting
@@ -24,8 +23,7 @@ KEEP_S = 14 * 24 * 3600
 
 
 def journal_path() -> Path:
-    cache = os.environ.get("BIRD_DETECTOR_CACHE") or platformdirs.user_cache_dir("bird-detector", appauthor=False)
-    return Path(cache, "unfinished-runs.sqlite")
+    return cache_folder() / "unfinished-runs.sqlite"
 
 
 class Journal:
