@@ -1,0 +1,90 @@
+"""The pictures of a report. They show nothing by which a sensitive species could be found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pyproj
+import shapely
+from PIL import Image
+
+from ...imagery.crops import cut_crops
+from ...storage.birds import centres
+from ..documents.content import Block, Picture, Text
+from ..documents.maps import SEARCHED, Map, as_jpeg
+from .season import Sheet
+
+_CROPS, _CROP_PIXELS, _MOST_SPECIES = 8, 144, 25
+_USUAL_CM = 50.0
+_MOST_LABELS = 20
+
+
+def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]) -> Iterator[Block]:
+    visit = sheet.visit
+    if sheet.hidden and sheet.ground is not None:
+        drawn = Map(shapely.bounds(sheet.ground), visit.birds.crs)
+        drawn.fill(sheet.ground, SEARCHED)
+        drawn.outline(sheet.ground)
+        middle = shapely.get_coordinates(sheet.ground.centroid)
+        label = _place_name(middle[0], sheet)
+        legend = [(SEARCHED, f"Ground that holds {', '.join(sheet.hidden)}")]
+        caption = "To protect a sensitive species, the map shows grid squares, and no imagery or birds."
+        yield Picture(drawn.jpeg([(label, sheet.ground)]), "Map of grid squares", legend, caption)
+    elif visit.bounds is not None:
+        drawn = Map(visit.bounds, visit.birds.crs)
+        if sheet.ground is not None:
+            drawn.fill(sheet.ground, SEARCHED)
+        drawn.imagery(imagery, sheet.ground)
+        groups = sheet.birds.groupby("species").indices
+        legend = [(colour, name) for name, colour in colours.items() if name in groups]
+        xy = centres(sheet.birds)
+        for colour, name in legend:  # the rarest on top
+            drawn.dots(xy[groups[name]], colour)
+        for shape in sheet.colonies.geometry:
+            drawn.outline(shape, width=1)
+        largest = sheet.colonies[:_MOST_LABELS]
+        caption = "Each dot is one point of the survey. Outlines are colonies, numbered as in their table."
+        caption += " White ground was not searched." * (sheet.ground is not None)
+        if place := _place_name(visit.bounds.reshape(2, 2).mean(axis=0), sheet):
+            caption += f" The middle is at {place}."
+        labels = list(zip(map(str, largest.colony_id), largest.geometry, strict=True))
+        yield Picture(drawn.jpeg(labels), "Map of the birds and colonies", legend, caption)
+
+
+def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]) -> Iterator[Block]:
+    """Birds drawn at random, so that they show the errors too."""
+    birds, random = sheet.birds, np.random.default_rng(0)
+    groups = birds.groupby("species").indices
+    names = [name for name in colours if name in groups and name not in sheet.hidden][:_MOST_SPECIES]
+    shown = False
+    for name in names if imagery else ():
+        own = birds.iloc[groups[name]]
+        side_cm = 2.2 * float(np.nan_to_num(own.size_cm.dropna().median() or np.nan, nan=_USUAL_CM))
+        chosen = own.iloc[random.permutation(len(own))[:_CROPS]]
+        crops, seen = cut_crops(imagery, centres(chosen), birds.crs, side_cm, _CROP_PIXELS)
+        if seen.any():
+            strip = np.full((_CROP_PIXELS, _CROPS * (_CROP_PIXELS + 6) - 6, 3), 255, np.uint8)
+            for left, crop in zip(range(0, strip.shape[1], _CROP_PIXELS + 6), crops[seen], strict=False):
+                middle = (_CROP_PIXELS // 2,) * 2
+                ringed = cv2.circle(crop, middle, int(_CROP_PIXELS * 0.3), (255, 255, 255), 1, cv2.LINE_AA)
+                strip[:, left : left + _CROP_PIXELS] = ringed
+            legend = [(colours[name], f"{name} (each picture is {side_cm / 100:.1f} m across)")]
+            yield Picture(as_jpeg(Image.fromarray(strip)), f"Sample pictures of {name}", legend)
+            shown = True
+    if shown:
+        yield Text("These were drawn at random from the counted birds, so they may include errors.", "note")
+    elif names:
+        yield Text("No imagery of the birds was at hand for this report.", "note")
+    if sheet.hidden:
+        yield Text(f"Pictures of {', '.join(sheet.hidden)} are withheld.", "note")
+
+
+def _place_name(xy: np.ndarray, sheet: Sheet) -> str:
+    crs = sheet.birds.crs
+    if crs is None or crs.geodetic_crs is None:
+        return ""
+    x, y = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy)
+    return f"{abs(y):.4f}\u00b0 {'NS'[y < 0]}, {abs(x):.4f}\u00b0 {'EW'[x < 0]}"

@@ -1,0 +1,1 @@
+"""Reports: one list of blocks, drawn as a web page or as a PDF."""
