@@ -13,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from bird_detector.spec.card import bundled_cards
+from bird_detector.spec.remote_models import REMOTE_MODELS
 from bird_detector.spec.tools import all_tools
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -37,7 +38,8 @@ def source_texts() -> list[str]:
     for tool in all_tools():
         texts += [tool.title, tool.help, tool.group, *(output.label for output in tool.outputs)]
         texts += [text for option in tool.options.declared() for text in (option.label, option.help, *option.choices)]
-    texts += [text for card in bundled_cards().values() for text in (card.title, card.description)]
+    cards = [*bundled_cards().values(), *REMOTE_MODELS.values()]
+    texts += [text for card in cards for text in (card.title, card.description)]
     return sorted(set(texts) - {""})
 
 

@@ -77,6 +77,7 @@ class DeclaredAlgorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         main = [option for option in self.tool.options.declared() if not option.advanced]
+        main.sort(key=lambda option: option.kind in definitions.OUTPUT_KINDS)  # as in the dialog
         options = "".join(f"<h4>{tr(option.label)}</h4>{paragraphs(tr(option.help))}" for option in main)
         return paragraphs(tr(self.tool.help)) + options + paragraphs(tr("Point at any option to read about it."))
 
@@ -142,6 +143,8 @@ class ToolAlgorithm(DeclaredAlgorithm):
             for output in self.outputs:
                 output.put_in_place()
                 results[output.option.name.upper()] = output.hand_over(context)
+        if any(output.temporary and output.project and output.option.required for output in self.outputs):
+            feedback.pushWarning(tr("The result is temporary, and is lost when QGIS closes. Name a file to keep it."))
         return results
 
     def postProcessAlgorithm(self, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> Values:

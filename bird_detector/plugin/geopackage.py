@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import uuid
+from collections.abc import Collection
 from pathlib import Path
 
 from qgis.core import (
@@ -41,13 +42,13 @@ def replaced_by(names: list[str]) -> set[str]:
     return {*names, *(TABLES if SURVEY in names else ())}
 
 
-def merge(fresh: Path, destination: Path) -> None:
-    """Replace the destination's tables by those of the fresh file. After a failure it holds what it held before.
+def merge(fresh: Path, destination: Path, kept: Collection[str] = ()) -> None:
+    """Replace the destination's tables by the fresh file's, all but ``kept``. A failure leaves it as it was.
 
     The slow part, copying, goes to tables with passing names. Only renaming touches the old ones.
     """
     connection, quoted = _connect(destination), QgsSqliteUtils.quotedIdentifier
-    new = tables(fresh)
+    new = [name for name in tables(fresh) if name not in kept]
     old = sorted(replaced_by(new) & set(tables(destination)))
     mark = uuid.uuid4().hex[:6]
 

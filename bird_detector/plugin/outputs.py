@@ -23,8 +23,8 @@ from qgis.core import (
 
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.options import Kind, Option
-from ..spec.survey import SURVEY, TABLES
-from . import geopackage, rasters, styles
+from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, SURVEY, TABLES
+from . import geopackage, rasters, styles, vectors
 from .inputs import Inputs, given
 from .parameters import OUTPUT_KINDS, is_raster
 from .review.protect import protect_review
@@ -67,26 +67,38 @@ class Destination:
         value = QgsProcessing.TEMPORARY_OUTPUT if self.in_memory else value
         self.path = Path(algorithm.parameterAsFileOutput({self.key: value}, self.key, context)).absolute()
 
-        temporary = Path(QgsProcessingUtils.tempFolder()) in self.path.parents
+        self.temporary = Path(QgsProcessingUtils.tempFolder()) in self.path.parents
         is_layer = option.kind is Kind.OUTPUT_LAYER
-        if temporary and is_layer and "csv" in option.extensions and any(map(rasters.is_plain, inputs.imagery[:1])):
+        if (
+            self.temporary
+            and is_layer
+            and "csv" in option.extensions
+            and any(map(rasters.is_plain, inputs.imagery[:1]))
+        ):
             self.path = self.path.with_suffix(".csv")
-        self.layer_name = self.layer_name or (tr(option.label) if temporary else self.path.stem)
+        self.layer_name = self.layer_name or (tr(option.label) if self.temporary else self.path.stem)
 
         self.is_geopackage = self.path.suffix.lower() == ".gpkg"
-        self.fresh = self.path
+        self.fresh, self.kept = self.path, self._own_survey(inputs, context)
         if self.path.is_file():
             open_layers = self._open_layers(context.project())
             self._check_replaceable(open_layers)
             if is_layer or self.is_geopackage or open_layers:
                 self.fresh = self.path.with_name(f"{self.path.stem}-new-{uuid.uuid4().hex[:6]}{self.path.suffix}")
 
-    def _open_layers(self, project: QgsProject | None) -> list[QgsMapLayer]:
-        def is_in_file(layer: QgsMapLayer) -> bool:
-            path = _parts(layer).get("path", "")
-            return bool(path) and os.path.realpath(path) == os.path.realpath(self.path)
+    def _own_survey(self, inputs: Inputs, context: QgsProcessingContext) -> set[str]:
+        """The tables to leave as they are, where a tool adds to the survey that it reads, as ``sample`` does."""
+        if not (self.is_geopackage and self.path.is_file() and self.option.table in set(TABLES) - {BIRDS}):
+            return set()
+        layers = (vectors.layer_of(inputs.algorithm, "INPUT", value, context) for value in inputs.values["input"])
+        return {BIRDS, CANDIDATES, COVERAGE, SURVEY} if any(map(self._holds, filter(None, layers))) else set()
 
-        return [layer for layer in project.mapLayers().values() if is_in_file(layer)] if project else []
+    def _holds(self, layer: QgsMapLayer) -> bool:
+        path = _parts(layer).get("path", "")
+        return bool(path) and os.path.realpath(path) == os.path.realpath(self.path)
+
+    def _open_layers(self, project: QgsProject | None) -> list[QgsMapLayer]:
+        return list(filter(self._holds, project.mapLayers().values())) if project else []
 
     def _check_replaceable(self, open_layers: list[QgsMapLayer]) -> None:
         if not os.access(self.path, os.W_OK):
@@ -94,7 +106,7 @@ class Destination:
         taken = True
         if self.is_geopackage:
             coming = geopackage.replaced_by([SURVEY if self.option.table in TABLES else self.option.table])
-            taken = bool(coming & set(geopackage.tables(self.path))) or not self.option.table
+            taken = bool((coming - self.kept) & set(geopackage.tables(self.path))) or not self.option.table
         if taken and not self.overwrite:
             raise InputError(self._taken())
         for layer in open_layers:
@@ -115,9 +127,9 @@ class Destination:
         try:
             if self.is_geopackage:
                 coming = geopackage.replaced_by(geopackage.tables(self.fresh))
-                if not self.overwrite and coming & set(geopackage.tables(self.path)):
+                if not self.overwrite and (coming - self.kept) & set(geopackage.tables(self.path)):
                     raise OSError(self._taken())
-                geopackage.merge(self.fresh, self.path)
+                geopackage.merge(self.fresh, self.path, self.kept)
                 self.fresh.unlink()
             else:
                 self._replace_files()

@@ -191,7 +191,7 @@ def _destination(option: Option) -> Parameter:
         return QgsProcessingParameterFolderDestination(key, label, optional=optional, createByDefault=not optional)
     if option.kind is Kind.OUTPUT_FILE:
         formats = ";;".join(f"{extension.upper()} (*.{extension})" for extension in option.extensions)
-        shown = not optional or "html" in option.extensions
+        shown = not optional or ("html" in option.extensions and not option.advanced)
         return QgsProcessingParameterFileDestination(key, label, formats, optional=optional, createByDefault=shown)
     if is_raster(option):
         return QgsProcessingParameterRasterDestination(key, label, optional=optional)

@@ -54,7 +54,7 @@ def setup_options() -> dict[str, Option]:
 
 def what_it_does() -> str:
     return tr(
-        "Bird Detector finds birds with an engine that runs beside QGIS. It is downloaded once: about 200 MB of "
+        "Bird Detector finds birds with an engine that runs beside QGIS. It is downloaded once: about 300 MB of "
         "open-source packages from PyPI, and Python itself if needed.\n\n"
         "It goes into a private folder of your QGIS profile. It needs no administrator rights, and changes nothing "
         "in QGIS. Your imagery never leaves your computer."

@@ -28,6 +28,13 @@ from ..spec.survey import FORMATS
 from .text import tr
 
 
+def layer_of(
+    algorithm: QgsProcessingAlgorithm, key: str, value: Any, context: QgsProcessingContext
+) -> QgsVectorLayer | None:
+    source = value.source if isinstance(value, QgsProcessingFeatureSourceDefinition) else value
+    return algorithm.parameterAsVectorLayer({key: source}, key, context)
+
+
 def as_file(
     algorithm: QgsProcessingAlgorithm,
     key: str,
@@ -36,8 +43,7 @@ def as_file(
     feedback: QgsProcessingFeedback,
 ) -> str:
     """The layer's own file where that holds just what QGIS shows, and a temporary copy otherwise."""
-    source = value.source if isinstance(value, QgsProcessingFeatureSourceDefinition) else value
-    layer = algorithm.parameterAsVectorLayer({key: source}, key, context)
+    layer = layer_of(algorithm, key, value, context)
     if layer is None:
         if isinstance(value, str):
             return value  # a label format that QGIS cannot read, or a mistake that the engine will name

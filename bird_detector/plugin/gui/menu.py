@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsVectorLayer
-from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtCore import QObject, QSize, Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QMenu, QToolButton
 from qgis.utils import plugins
@@ -19,6 +19,11 @@ from ..text import NAME, tr
 from .help import show_help
 from .setup_dialog import SetupDialog
 from .trials import Trials
+
+#: The groups of tools in the order of a survey's work. Any other comes after them.
+GROUPS = ("Detect", "Review", "Count", "Map and report", "Learn")
+
+DIALOG_SIZE = QSize(58, 50)  # in lines of text
 
 
 class Menu(QObject):
@@ -39,9 +44,7 @@ class Menu(QObject):
         )
         self._add(tr("Try a sample"), self.with_engine(self.trials.sample), "/mActionStart.svg")
         self.menu.addSeparator()
-        for algorithm in sorted(provider.algorithms(), key=lambda each: (each.groupId(), each.displayName())):
-            if isinstance(algorithm, ToolAlgorithm) and algorithm.name() != "detect":
-                self._add_tool(algorithm)
+        self._add_other_tools()
         self._add(tr("Colour the layer by species"), self.colour_layer, "/propertyicons/symbology.svg")
         self.menu.addSeparator()
         self._add(tr("Set up the engine") + "…", self.offer_setup, "/mActionOptions.svg")
@@ -63,14 +66,26 @@ class Menu(QObject):
         work = self.with_engine(functools.partial(self.open_dialog, algorithm.id()), algorithm.tool.extra)
         return self._add(algorithm.displayName() + "…", work, "/processingAlgorithm.svg")
 
+    def _add_other_tools(self) -> None:
+        tools = [each for each in self.provider.algorithms() if isinstance(each, ToolAlgorithm)]
+        for group in dict.fromkeys([*GROUPS, *(each.tool.group for each in tools)]):
+            for algorithm in tools:
+                if algorithm.tool.group == group and algorithm.name() != "detect":
+                    self._add_tool(algorithm)
+            self.menu.addSeparator()  # Qt shows one of a run
+
     def open_dialog(self, algorithm_id: str) -> None:
         if "processing" not in plugins:
             message = tr("Tick 'Processing' under Plugins > Manage and Install Plugins: it shows the tools' dialogs.")
             self.trials.tell(message, Qgis.MessageLevel.Warning)
             return
-        from qgis.processing import execAlgorithmDialog
+        from qgis.processing import createAlgorithmDialog
 
-        execAlgorithmDialog(algorithm_id)
+        dialog = createAlgorithmDialog(algorithm_id)
+        dialog.show()
+        wanted = DIALOG_SIZE * dialog.fontMetrics().height()  # at Processing's own size, the output is out of sight
+        dialog.resize(dialog.size().expandedTo(wanted).boundedTo(dialog.screen().availableSize() * 0.9))
+        dialog.exec()
 
     def with_engine(self, work: Callable[[], None], extra: str = "") -> Callable[[], None]:
         """The same work, which on first use offers to set up the engine and then carries on."""

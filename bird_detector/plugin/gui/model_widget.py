@@ -16,15 +16,12 @@ from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from ...spec.card import Card, bundled_cards
+from ...spec.remote_models import REMOTE_MODELS
 from ..inputs import given, split
 from ..parameters import SEPARATOR
 from ..text import tr
 
 FOLDER_SETTING = "bird_detector/model_folder"
-
-
-def listed_cards() -> dict[str, Card]:
-    return bundled_cards()
 
 
 def summary(card: Card) -> str:
@@ -121,7 +118,7 @@ class ModelPicker(QWidget):
     def __init__(self, many: bool, optional: bool, compact: bool) -> None:
         super().__init__()
         self.many, self.optional, self.compact = many, optional, compact
-        self.cards = listed_cards()
+        self.cards = {**bundled_cards(), **REMOTE_MODELS}
         self.rows: list[_Row] = []
         QVBoxLayout(self).setContentsMargins(0, 0, 0, 0)
 
