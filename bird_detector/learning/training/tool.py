@@ -1,0 +1,116 @@
+"""The ``train`` tool."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import onnx
+import torch
+
+from ...detectors.cards import with_card
+from ...spec.errors import BirdDetectorError, InputError
+from ...spec.messages import log, progress
+from ...spec.options import takes
+from ...spec.tools.train import OWN_NETWORK, TrainOptions
+from ...storage.outputs import check_output, staged
+from ..fit import torch_device
+from .course import Course
+from .dataset import ANY_BIRD, Labelled
+from .learners import Large, Learner, Own
+from .pictures import Picture, bird_count
+from .report import Report
+from .splits import FEWEST_TO_VALIDATE, Splits, split
+from .tiles import boxed_pictures
+from .tileset import check_folder, write_tiles
+
+
+@dataclass(frozen=True)
+class TrainResult:
+    output: Path | None  #: the model; None where only tiles were asked for
+    models: list[Path]  #: one for each fold, ``output`` first
+    report: Path | None
+    threshold: float | None
+    accuracy: dict[str, float]  #: as on the card
+
+
+@takes(TrainOptions)
+def train(options: TrainOptions) -> TrainResult:
+    """Teach a detector the labelled birds, and write it to ``output`` with a report beside it."""
+    if options.tiles_only and not options.tiles:
+        raise InputError("There is no folder to write the tiles to. Name one (--tiles).")
+    folder = check_folder(options.tiles) if options.tiles else None
+    paths, page = _check_outputs(options)
+    if options.device == "cuda" and not torch.cuda.is_available():
+        raise InputError("PyTorch finds no NVIDIA GPU that it can use. Install its CUDA build, or choose the CPU.")
+    labelled = Labelled(options)
+    learner: Learner = (Own if options.network == OWN_NETWORK else Large)(options, labelled)
+    dataset = labelled.at_scale(Large.wanted_px if options.tiles_only else learner.wanted_px)
+    pictures, validation, test = map(learner.usable, (dataset.pictures, dataset.validation, dataset.test))
+    if not bird_count(boxed_pictures(dataset.pictures, 0) if folder else pictures):
+        raise InputError(
+            f"{'Exported tiles need' if folder else 'This network needs'} ground on which every bird is marked. Give "
+            "complete areas, or say that the marking is complete (--marking complete)."
+        )
+    splits = split(pictures, validation, test, options.folds, options.seed)
+    _announce(splits, options)
+    if folder:
+        _export(splits, labelled, options, folder)
+    if options.tiles_only:
+        return TrainResult(None, [], None, None, {})
+
+    log.info("Training on the %s.", "GPU" if torch_device(options.device).type == "cuda" else "CPU")
+    course = Course(options, learner, splits, dataset.teaching)
+    try:
+        settings = course.search()
+        models = course.models(settings)
+    except (torch.OutOfMemoryError, MemoryError) as error:
+        raise BirdDetectorError("Memory ran out. Train again with a smaller batch size (--batch).") from error
+    progress(0.95, "Scoring the model")
+    report = Report(options, learner, splits, settings, models)
+    cards = [report.card(model, path.stem) for model, path in zip(models, paths, strict=True)]
+    with staged(page) as fresh:
+        fresh.write_text(report.page(cards), encoding="utf-8")
+        with staged(paths[0]) as first:
+            for model, card, path in zip(models, cards, paths, strict=True):
+                first.with_name(path.name).write_bytes(with_card(onnx.load(model.path), card))
+    course.forget()
+    progress(1, "Done")
+    report.summarise(cards[0])
+    log.info("Wrote %s and its report, %s", paths[0], page.name)
+    if len(paths) > 1:
+        log.info("For the ensemble, give 'detect' all of its models: %s", " ".join(f"--model {p.name}" for p in paths))
+    return TrainResult(paths[0], paths, page, cards[0].threshold, cards[0].accuracy)
+
+
+def _check_outputs(options: TrainOptions) -> tuple[list[Path], Path]:
+    overwrite = options.overwrite or options.tiles_only
+    first = check_output(options.output, ["onnx"], overwrite)
+    others = [first.with_stem(f"{first.stem}-{fold}") for fold in range(2, options.folds + 1)]
+    page = check_output(options.report or first.with_name(f"{first.stem}-report.html"), ["html"], overwrite)
+    return [first, *(check_output(path, ["onnx"], overwrite) for path in others)], page
+
+
+def _announce(splits: Splits, options: TrainOptions) -> None:
+    fold = splits.folds[0]
+    counts = map(bird_count, (fold.train, fold.validation, splits.test))
+    log.info("Birds: %d to train on, %d to set the threshold, %d to test.", *counts)
+    if not bird_count(fold.validation):
+        if options.trials:
+            raise InputError(
+                f"A search needs birds to validate on. Mark at least {FEWEST_TO_VALIDATE}, or leave it out."
+            )
+        log.warning("With under %d labels none is held out, and the threshold is the usual one.", FEWEST_TO_VALIDATE)
+    if not bird_count(boxed_pictures(fold.train, 0)):
+        log.info(
+            "No ground is known to be completely marked, so unmarked birds are allowed for. If every bird is marked, "
+            "say so (--marking complete) for a better model and a full score."
+        )
+
+
+def _export(splits: Splits, labelled: Labelled, options: TrainOptions, folder: Path) -> None:
+    fold = splits.folds[0]
+    parts: dict[str, Sequence[Picture]] = {"train": fold.train, "val": fold.validation, "test": splits.test}
+    boxed = {name: boxed_pictures(pictures, len(labelled.classes)) for name, pictures in parts.items()}
+    write_tiles(boxed, [*labelled.classes, *[ANY_BIRD] * labelled.unnamed], options.tile, options.tile_format, folder)
