@@ -90,7 +90,7 @@ class _Lottery:
         def excess(scale: float) -> float:
             return np.maximum(even, scale * pull).clip(max=1) @ self.detected - self.design.birds
 
-        least = self.design.birds / 2 / max(pull @ self.detected, 1)  # flocks keep half of the effort
+        least = self.design.birds / 2 / max(float(pull @ self.detected), 1)  # flocks keep half of the effort
         scale = least if excess(least) >= 0 else 1.0 if excess(1) <= 0 else brentq(excess, least, 1)
         return np.maximum(even, scale * pull)
 
@@ -121,4 +121,4 @@ class _Lottery:
 
 
 def _sum_by_plot(frame: Frame, values: Floats) -> Floats:
-    return np.bincount(frame.home + 1, values, len(frame.boxes) + 1)[1:]
+    return np.bincount(frame.home + 1, values, len(frame.boxes) + 1)[1:].astype(float)

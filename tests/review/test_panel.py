@@ -22,7 +22,7 @@ def test_the_panel_inside_qgis(tmp_path):
             patch = pixels[:, row - 15 : row + 15, column - 15 : column + 15]
             patch[:2, patch[2] > 150] //= 2
         raster.write(pixels)
-        truth = np.column_stack([*(raster.transform * centres.T), dark])
+        truth = np.column_stack([*(raster.transform @ centres.T), dark])
     np.savetxt(folder / "truth.txt", truth)
     bird_detector.detect(folder / "colony.tif", folder / "birds.gpkg", bird_size="30cm")
 

@@ -87,7 +87,7 @@ class Birds(QObject):
         #: A typical bird's length along each axis, in the layer's units.
         self.length = across * self.length_cm / 100, up * self.length_cm / 100
         edits = layer.attributeValueChanged, layer.geometryChanged, layer.featureAdded, layer.featureDeleted
-        self._links = [(signal, self._note) for signal in edits]
+        self._links: list[tuple[Any, Any]] = [(signal, self._note) for signal in edits]
         self._links += [(layer.selectionChanged, self._on_selection), (layer.afterCommitChanges, self._on_commit)]
         for signal, slot in self._links:
             signal.connect(slot)

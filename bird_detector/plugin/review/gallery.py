@@ -97,7 +97,9 @@ class Gallery(QListWidget):
         super().resizeEvent(event)
         width, height, line = self.viewport().width() - 2, self.viewport().height(), self.fontMetrics().height()
         sides = [width // columns for columns in range(1, width // (4 * line) + 1)][-3:] or [width]
-        side = max(sides, key=lambda side: height // (side + line) * (side + line) - side / 4)  # the least waste
+        side = max(
+            sides, key=lambda side: height // (side + line) * (side + line) - side / 2
+        )  # many, with little waste
         self.setGridSize(QSize(side, side + line))
         self._go(self._run, self._start)
 

@@ -107,7 +107,7 @@ class PlotsStep(QWidget):
             everyone.layer.selectByIds([bird.fid for bird in unnamed])
             message = tr("The selected birds have no species. Name them, or press Space again to leave them so.")
             raise InputError(message)
-        everyone.confirm([bird for bird in birds if bird.counted and not bird.judged])
+        everyone.confirm([bird for bird in birds if bird.counted])
         everyone.reject([bird for bird in birds if not bird.counted and not bird.judged])
         everyone.save()  # first: a plot that was checked, and whose corrections were lost, would hide errors
         self._mark([self.current], True)

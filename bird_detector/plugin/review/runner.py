@@ -81,7 +81,7 @@ class Runner(QWidget):
         job.feedback.progressChanged.connect(lambda percent: self.bar.setValue(round(percent)))
         job.feedback.stage.connect(lambda stage: self.bar.setFormat(f"{stage} %p%"))
         job.feedback.said.connect(self.said.append)
-        job.feedback.pushWarning = self.warnings.append
+        job.feedback.pushWarning = self.warnings.append  # type: ignore[method-assign, assignment]
         job.succeeded.connect(lambda results: ended(then, results))
         job.failed.connect(lambda cause: ended(lambda text: self.tell(text, trouble=True), cause))
         job.start(QgsApplication.processingRegistry().createAlgorithmById(f"birddetector:{name}"), parameters)

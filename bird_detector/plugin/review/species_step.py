@@ -127,7 +127,7 @@ def copy_names(named: QgsVectorLayer, birds: Birds) -> None:
     for feature in named.getFeatures():
         if (bird := birds.all.get(feature.id())) is not None:
             row = feature.attributes()
-            fixed = _NAMING if bird.named_by in (PERSON, SCORE) else ()
+            fixed: tuple[str, ...] = _NAMING if bird.named_by in (PERSON, SCORE) else ()
             if bird.judged and not fixed:  # a person saw a bird here, and left its species open
                 fixed = ("status",) if row[named.fields().indexOf("status")] == bird.status else _NAMING
             values = zip(columns, ours, plain([row[index] for index in theirs]))
