@@ -25,6 +25,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 EXTENSIONS = (".csv", ".tsv", ".txt", *WORKBOOKS)
 MAX_BYTES = 256 * 1024**2
 
+_END = "\n \f"  #: a blank last line, which lands in a cell only if a quote is never closed
 _HEADER_WITHIN = 50  #: rows
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totales|totaux|sum|suma|somme)\W*", re.IGNORECASE)
 
@@ -156,7 +157,7 @@ def _places(row: Sequence[str], columns: Sequence[Column]) -> dict[str, int]:
 
 
 def _split(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text + _END, newline=None), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for row in reader:
@@ -172,7 +173,10 @@ def _split(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[st
 def _sheets(path: Path) -> list[Rows]:
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
     except python_calamine.CalamineError as error:
         raise InputError(
             f"{path.name} is not a workbook that can be read ({error}). Save it again, or as CSV."
@@ -189,6 +193,8 @@ def _cell_text(value: object) -> str:
 
 def _data_rows(path: Path, rows: Rows, width: int) -> Rows:
     """The rows, all as wide as the header, without a closing row of totals."""
+    if rows and rows[-1][1][-1].endswith(_END):
+        raise InputError(f"{path.name}, line {rows[-1][0]}: a quote is never closed. Close it, or delete it.")
     if rows and _TOTAL.fullmatch(next(text.strip() for text in rows[-1][1] if text.strip())):
         rows.pop()
     for line, row in rows:

@@ -22,13 +22,14 @@ from ...spec.options import as_list
 from ...spec.survey import ADDED, BIRDS, CANDIDATES, REJECTED
 from ...spec.tools.evaluate import EvaluateOptions
 from ...storage.birds import BirdLayer, read_birds
-from ...storage.labels import IMAGE, MAP, VIDEO, Labels, read_labels
+from ...storage.labels import BOX, IMAGE, MAP, VIDEO, Labels, boxes_of, read_labels
 from ...storage.labels.layers import layer_marks
 from ...storage.labels.marks import area_table, image_table, mark_table, moved, moved_to_crs, within
 from ...storage.labels.names import pair_names
 from ...storage.labels.reading import is_layer
 from ...storage.metres import Metres
 from ...storage.vectors import in_crs, layer_names, read_layer, split_source
+from ..metrics import Floats, lengths
 from .scoring import CM, PX
 
 
@@ -109,7 +110,7 @@ def to_map(marks: pd.DataFrame, place: Georeference, crs: pyproj.CRS | None, nam
 
 def _read_detections(options: EvaluateOptions, imagery: Sequence[Path]) -> Detected:
     path = split_source(options.input)[0]
-    if not path.exists() or not is_layer(path):
+    if not is_layer(options.input):
         return Detected(read_labels(options.input), options.score, imagery=imagery)
     layer = read_birds(options.input, imagery=imagery)
     truth, name = split_source(options.truth)
@@ -125,6 +126,8 @@ def _survey_marks(layer: BirdLayer, against_itself: bool) -> tuple[pd.DataFrame,
     if against_itself and layer.record:
         birds = birds[birds.status != ADDED].assign(status="", species=lambda rows: rows.model_cls.fillna(""))
     marks = layer_marks(birds[birds.status != REJECTED])
+    points = lengths(boxes_of(marks)) == 0  # a bird that a reviewer added among boxes gets one like theirs
+    marks.loc[points, BOX] += _usual_box(marks[~points])
     if not layer.record or CANDIDATES not in layer_names(layer.path):
         return marks, None
     candidates = read_layer(f"{layer.path}|layername={CANDIDATES}")
@@ -134,6 +137,13 @@ def _survey_marks(layer: BirdLayer, against_itself: bool) -> tuple[pd.DataFrame,
     # Those that lost an ensemble's vote may have high scores.
     doubtful = doubtful.assign(score=doubtful.score.fillna(0).clip(upper=threshold - 1e-4))
     return pd.concat([marks, doubtful], ignore_index=True), threshold
+
+
+def _usual_box(marks: pd.DataFrame) -> Floats:
+    """Around the origin. Its sides may differ, as degrees of longitude and latitude do."""
+    boxes = boxes_of(marks)
+    half = np.median(boxes[:, 2:] - boxes[:, :2], axis=0) / 2 if len(boxes) else np.zeros(2)
+    return np.hstack([-half, half])
 
 
 def _in_images(

@@ -44,6 +44,12 @@ def are_boxes(*tables: pd.DataFrame) -> bool:
     return all(table.empty or (lengths(boxes_of(table)) > 0).mean() > 0.95 for table in tables)
 
 
+def usual_length(marks: pd.DataFrame) -> float:
+    """The median of the boxes' longer sides, or 0 if all are points."""
+    sizes = lengths(boxes_of(marks))
+    return float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
+
+
 @dataclass(frozen=True)
 class _Matching:
     labels: Indices  #: each detection's, or -1
@@ -102,6 +108,7 @@ class Evaluation:
             overall |= _ap(whole, key)
             classes = {name: figures | _ap(by_class.get(name), key) for name, figures in classes.items()}
         seen = self.results.labelled[self.results.result == HIT].value_counts()
+        classes = {name: figures for name, figures in classes.items() if figures["labelled"] or figures["detected"]}
         for name, figures in classes.items():
             figures["found_as_any"] = int(seen.get(name, 0))
 

@@ -27,7 +27,7 @@ from ..metrics import CENTRE, DISTANCE, IOU, Rule, centres, lengths
 from .gallery import gallery
 from .inputs import Detected, Ground, read_inputs
 from .page import render, rule_in_words
-from .scoring import CM, PX, Evaluation, are_boxes, compare
+from .scoring import CM, HIT, PX, Evaluation, are_boxes, compare, usual_length
 
 _USUAL_DISTANCE_CM = 25
 _UNITS = {"px": 1, "mm": 0.1, "cm": 1, "m": 100}
@@ -58,7 +58,7 @@ def evaluate(options: EvaluateOptions) -> EvaluateResult:
     evaluation = compare(found, truth, detected.threshold, _rule(options, found, truth, ground, notes), ground.unit)
 
     progress(0.1, "Matching")
-    notes += _cautions(evaluation, options)
+    notes += _cautions(evaluation, options) + _at_the_edge(evaluation, ground)
     flight: Sequence[dict[str, Any]] = []
     if options.flight_plan or options.camera:
         from .flight import flight_plan  # it loads ONNX Runtime
@@ -108,9 +108,10 @@ def _rule(options: EvaluateOptions, found: pd.DataFrame, truth: pd.DataFrame, gr
     if len(asked) > 1:
         raise InputError(f"The options ask for matching by both {' and '.join(sorted(asked))}. Choose one.")
     boxes = are_boxes(found, truth)
-    points = all(len(table) and not lengths(boxes_of(table)).any() for table in (found, truth))
-    # Birds in the sky are specks inside loose boxes, whose overlap says little.
-    kind = asked.pop() if asked else DISTANCE if points else IOU if boxes and ground.labels.space != VIDEO else CENTRE
+    points = all(len(table) and not usual_length(table) for table in (found, truth))
+    # Overlap says little of specks in the sky inside loose boxes, and nothing of points that a reviewer added.
+    loose = ground.labels.space == VIDEO or (ground.labels.space == MAP and not lengths(boxes_of(truth)).all())
+    kind = asked.pop() if asked else DISTANCE if points else IOU if boxes and not loose else CENTRE
     if (kind == IOU and not boxes) or (kind == CENTRE and points):
         raise InputError(f"Matching by '{kind}' needs boxes, and these are points. Match by distance (--distance).")
     if kind != DISTANCE:
@@ -147,6 +148,23 @@ def _cautions(evaluation: Evaluation, options: EvaluateOptions) -> list[str]:
                 f"is enough for counting, recall is {loose.recall:.3f} and precision {loose.precision:.3f}."
             )
     return cautions
+
+
+def _at_the_edge(evaluation: Evaluation, ground: Ground) -> list[str]:
+    """They stay mistakes: nothing is labelled beyond the edge, so nothing could tell the false alarms there apart."""
+    if not ground.metres or ground.area is None or ground.labels.areas.empty:
+        return []
+    wrong = evaluation.results[evaluation.results.result != HIT]
+    edges = [part.boundary for part in shapely.get_parts(ground.metres.from_map(ground.area)) if part.area]
+    reach = (usual_length(evaluation.found) or 2 * _USUAL_DISTANCE_CM) / 2
+    points = shapely.points(centres(boxes_of(wrong)) / 100)
+    near = len(set(shapely.STRtree(edges).query(points, "dwithin", reach / 100)[0]))
+    if near < max(5, len(wrong) / 4):
+        return []
+    return [
+        f"{near:,} of the {len(wrong):,} mistakes are within {reach:.0f} cm of an area's edge, where a bird's label "
+        "and its detection can fall on opposite sides. Draw the edges over bare ground where you can."
+    ]
 
 
 def _about(options: EvaluateOptions, detected: Detected, ground: Ground) -> dict[str, str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +13,15 @@ from ..typed import MissingColumns, read_text
 from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
 
 
-def read_coco(path: Path, folders: Sequence[str] = ()) -> Labels:
-    """Its split is the one that the file's name or ``folders`` mention, as in ``instances_val2017.json``."""
+def read_coco(path: Path) -> Labels:
+    """Its split is the one that the file's name mentions, as in ``instances_val2017.json``."""
     try:
         data = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid JSON ({error}). Export it again.") from error
     if not isinstance(data, dict) or not all(isinstance(data.get(key), list) for key in ("images", "annotations")):
         raise MissingColumns(f"{path.name} has no lists of 'images' and 'annotations'. Export it in COCO's format.")
-    split = split_among([*folders, *re.findall("[a-z]+", path.stem.lower())])
+    split = split_among(re.findall("[a-z]+", path.stem.lower()))
     where = "categories"
     try:
         species = {str(category["id"]): str(category["name"]) for category in data.get("categories", [])}

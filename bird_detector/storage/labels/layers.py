@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from .marks import BIRD, BOX, MAP, NON_BIRD, UNSURE, Labels, area_table, mark_ta
 
 COMPLETE_AREAS = "complete_areas"
 _MAIN_LAYERS = (BIRDS, "labels")
+_POINTERS = (b"<ogrvrtdatasource", b"<ogrwfsdatasource", b"wfs_capabilities", b"gdal_streamed_alg")
 
 
 def read_map_labels(source: StrPath, species_field: str | None, complete_areas: StrPath | None) -> Labels:
@@ -48,6 +50,14 @@ def read_map_labels(source: StrPath, species_field: str | None, complete_areas: 
     return _reviewed(with_areas(labels, pd.concat(found, ignore_index=True)), layer)
 
 
+def refuse_pointer(path: Path) -> None:
+    """Whatever a file is called, GDAL would follow these to other files, or to a server."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        start = file.read(8192).lower()
+        if any(pointer in start for pointer in _POINTERS):
+            raise InputError(f"{path.name} only points to data elsewhere. Save the layer as a GeoPackage.")
+
+
 def layer_marks(birds: gpd.GeoDataFrame) -> pd.DataFrame:
     """One mark a row. A survey's point keeps its box, unless the layer has since been moved to another CRS."""
     columns = {name.casefold(): birds[name] for name in birds.columns}
@@ -69,6 +79,7 @@ def layer_marks(birds: gpd.GeoDataFrame) -> pd.DataFrame:
 
 def read_areas(source: StrPath, labels: Labels, run: str | None = None, may_be_empty: bool = False) -> gpd.GeoDataFrame:
     """A layer's polygons, in the labels' CRS. Of plots, only those that were checked, for this detection ``run``."""
+    refuse_pointer(split_source(source)[0])
     frame = read_layer(source, "Polygon", prefer=COMPLETE_AREAS).rename(columns=str.casefold)
     name = split_source(source)[0].name
     if not isinstance(frame, gpd.GeoDataFrame):

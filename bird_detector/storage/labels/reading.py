@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from ...spec.errors import InputError
 from ...spec.messages import log
 from ...spec.options import StrPath
 from .. import typed
-from ..vectors import split_source
+from ..tables import write_csv
+from ..vectors import layer_names, read_layer, split_source
 from . import yolo
 from .coco import read_coco
-from .layers import read_areas, read_map_labels, with_areas
+from .layers import read_areas, read_map_labels, refuse_pointer, with_areas
 from .marks import MAP, Labels, image_table, mark_table, split_among
 from .names import pair_names
 from .tables import read_audubon, read_label_table
@@ -26,8 +28,6 @@ MAX_FILES = 200_000
 
 _YAML = (".yaml", ".yml")
 _TABLES = tuple(suffix for suffix in typed.EXTENSIONS if suffix != ".txt")
-#: A folder is read for the first of these that it has.
-_FORMATS = {"Audubon": (".bbx",), "Pascal VOC": (".xml",), "COCO": (".json",), "table": _TABLES}
 
 
 def read_labels(
@@ -43,14 +43,18 @@ def read_labels(
     path = split_source(source)[0].absolute()
     if not path.exists():
         raise InputError(f"{path} does not exist. Check its name, and that its drive is connected.")
-    if is_layer(path):
+    if is_layer(source):
         return read_map_labels(source, species_field, complete_areas)
-    if path.is_dir() or path.suffix.lower() in _YAML or path.name.lower() in yolo.NAME_LISTS:
+    if _is_for_gdal(path):  # a table without geometry, as QGIS hands over a spreadsheet that it has open
+        with tempfile.TemporaryDirectory() as folder:
+            write_csv(read_layer(source), table := Path(folder, path.name))
+            labels = dataclasses.replace(read_label_table(table, species_field), path=path)
+    elif path.is_dir() or path.suffix.lower() in _YAML or path.name.lower() in yolo.NAME_LISTS:
         labels = _read_folder(path, imagery, species_field)
     elif path.suffix.lower() == ".txt" and not typed.read_text(path).lstrip()[:1].strip("0123456789"):
         labels = _read_yolo(path.parent, [path], imagery)
     else:
-        labels = _read_file(path, path.parent, species_field, {})
+        labels = _read_file(path, path.parent, species_field)
     if labels.space == MAP:
         return with_areas(labels, read_areas(complete_areas, labels)) if complete_areas else labels
     if complete_areas:
@@ -58,8 +62,17 @@ def read_labels(
     return _whole_images(_among(labels, imagery) if imagery else labels)
 
 
-def is_layer(path: Path) -> bool:
-    """Whether it is for GDAL to read."""
+def is_layer(source: StrPath) -> bool:
+    """Whether it holds points or polygons."""
+    path, name = split_source(source)
+    if not path.exists() or not _is_for_gdal(path):
+        return False
+    refuse_pointer(path)
+    spatial = {layer for kind in ("Point", "Line", "Polygon", "Collection") for layer in layer_names(path, kind)}
+    return name in spatial if name in layer_names(path) else bool(spatial)
+
+
+def _is_for_gdal(path: Path) -> bool:
     suffix = path.suffix.lower()
     if path.is_dir():
         return suffix == ".gdb"
@@ -68,32 +81,26 @@ def is_layer(path: Path) -> bool:
     return suffix not in (*typed.EXTENSIONS, *_YAML, ".bbx", ".xml", ".names", ".labels")
 
 
-def _read_file(path: Path, root: Path, species_field: str | None, splits: dict[str, str]) -> Labels:
-    place = path.relative_to(root)
-    name = place.with_suffix("").as_posix()
-    readers: dict[str, Callable[[], Labels]] = {
-        ".bbx": lambda: read_audubon(path),
-        ".xml": lambda: read_voc(path, path.stem, splits),
-        ".json": lambda: read_coco(path, place.parts[:-1]),
-    }
-    labels = readers.get(path.suffix.lower(), lambda: read_label_table(path, species_field))()
-    if len(place.parts) == 1:
+def _read_file(path: Path, root: Path, species_field: str | None) -> Labels:
+    folders = path.relative_to(root).parts[:-1]
+    if path.suffix.lower() == ".json":
+        labels = read_coco(path)
+    elif path.suffix.lower() == ".xml":
+        if not (annotated := read_voc(root, [path])):
+            raise InputError(f"{path.name} has no <annotation>. Export the labels in Pascal VOC's format.")
+        labels = annotated
+    else:
+        labels = read_audubon(path) if path.suffix.lower() == ".bbx" else read_label_table(path, species_field)
+    if not folders:
         return labels
-    # Namesakes in different folders are different images.
-    names = {old: name if old == path.stem else f"{place.parent.as_posix()}/{old}" for old in labels.images.index}
-    images = labels.images.assign(split=labels.images.split.replace("", split_among(place.parts[:-1])))
+    images = labels.images.assign(split=labels.images.split.replace("", split_among(folders)))
+    names = {name: "/".join([*folders, name]) for name in images.index}  # namesakes in two folders are two images
     return _renamed(dataclasses.replace(labels, images=images), names)
 
 
 def _read_folder(path: Path, imagery: Sequence[Path], species_field: str | None) -> Labels:
     root = path if path.is_dir() else path.parent
     files = _files(root)
-    splits = {
-        stem: split_among([file.stem])
-        for file in files
-        if file.parent.match("ImageSets/Main") and split_among([file.stem])
-        for stem in typed.read_text(file).split()
-    }
     texts = [
         file
         for file in files
@@ -103,22 +110,30 @@ def _read_folder(path: Path, imagery: Sequence[Path], species_field: str | None)
         and "ImageSets" not in file.relative_to(root).parts
     ]
     declared = not path.is_dir() or any(file.name.lower() in ("data.yaml", *yolo.NAME_LISTS) for file in files)
-    for kind, suffixes in {} if declared and texts else _FORMATS.items():
-        parts, skipped = [], []
-        for file in files:
-            if file.suffix.lower() in suffixes and not file.name.lower().endswith(".aux.xml"):
-                try:
-                    parts.append(_read_file(file, root, species_field, splits))
-                except typed.MissingColumns as error:
-                    skipped.append(str(error))
-        if parts:
-            log.info("Read %d %s file(s) in %s.", len(parts), kind, root.name)
-            if skipped:
-                log.warning("%d other file(s) are left out. %s", len(skipped), skipped[0])
-            return _joined(root, parts)
-    if not texts:
-        raise InputError(f"{root} holds no labels. Choose a folder of COCO, Pascal VOC, YOLO, .bbx or CSV files.")
-    return _read_yolo(root, texts, imagery, path)
+    readers: dict[str, Callable[[], Labels | None]] = {
+        "Audubon files": lambda: _read_each(root, files, (".bbx",), species_field),
+        "Pascal VOC": lambda: read_voc(root, files),
+        "COCO": lambda: _read_each(root, files, (".json",), species_field),
+        "tables": lambda: _read_each(root, files, _TABLES, species_field),
+        "YOLO": lambda: _read_yolo(root, texts, imagery, path) if texts else None,
+    }
+    for kind in ["YOLO"] if declared and texts else readers:
+        if labels := readers[kind]():
+            log.info("Reading the labels of %s as %s.", root.name, kind)
+            return labels
+    raise InputError(f"{root} holds no labels. Choose a folder of COCO, Pascal VOC, YOLO, .bbx or CSV files.")
+
+
+def _read_each(root: Path, files: Sequence[Path], suffixes: Sequence[str], species_field: str | None) -> Labels | None:
+    parts, skipped = [], []
+    for file in (file for file in files if file.suffix.lower() in suffixes):
+        try:
+            parts.append(_read_file(file, root, species_field))
+        except typed.MissingColumns as error:
+            skipped.append(str(error))
+    if parts and skipped:
+        log.warning("%d file(s) of %s are left out. %s", len(skipped), root.name, skipped[0])
+    return _joined(root, parts) if parts else None
 
 
 def _read_yolo(root: Path, texts: Sequence[Path], imagery: Sequence[Path], chosen: Path | None = None) -> Labels:

@@ -3,47 +3,54 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from defusedxml import ElementTree
 
 from ...spec.errors import InputError
-from ..typed import MissingColumns, read_text
-from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table
+from ..typed import read_text
+from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
 
 
-def read_voc(path: Path, name: str, splits: Mapping[str, str]) -> Labels:
-    """The image is ``name``, after the file, and not its ``filename``, which goes stale when the pair is renamed.
+def read_voc(root: Path, files: Sequence[Path]) -> Labels | None:
+    """The annotations among ``files``, if there are any, with the splits of ``ImageSets`` or of their folders.
 
-    ``splits`` gives the split of each stem that ``ImageSets`` lists.
+    An image goes by its XML file's name, and not by ``filename``, which goes stale when the pair is renamed.
     """
-    try:
-        root = ElementTree.fromstring(read_text(path).lstrip())
-    except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"{path.name} is not plain, valid XML ({error}). Export it again.") from error
-    if root.tag != "annotation":
-        raise MissingColumns(f"{path.name} has no <annotation>. Export the labels in Pascal VOC's format.")
-    marks, where = [], "size"
-    try:
-        sizes = {side: _number(root.findtext(f"size/{side}") or "0") or math.nan for side in ("width", "height")}
-        for number, item in enumerate(root.findall("object"), 1):
-            where = f"object {number}"
-            kind = UNSURE if item.findtext("difficult", "").strip().lower() in ("1", "true") else BIRD
-            marks.append({"image": name, "species": item.findtext("name", ""), "kind": kind, **_box(item)})
-    except ValueError as error:
-        raise InputError(f"{path.name}, {where}: it cannot be read ({error}). Correct it, or delete it.") from error
-    return Labels(
-        path, IMAGE, mark_table(marks), image_table([{"image": name, "split": splits.get(path.stem), **sizes}])
+    lists = [(file, split_among([file.stem])) for file in files if file.match("ImageSets/Main/*.txt")]
+    splits = {stem: split for file, split in lists if split for stem in read_text(file).split()}
+    images: list[dict[str, Any]] = []
+    marks: list[dict[str, Any]] = []
+    for file in (file for file in files if file.suffix.lower() == ".xml"):
+        try:
+            annotation = ElementTree.fromstring(read_text(file).lstrip())
+        except (ElementTree.ParseError, ValueError) as error:
+            raise InputError(f"{file.name} is not plain, valid XML ({error}). Export it again.") from error
+        if annotation.tag != "annotation":
+            continue
+        place, where = file.relative_to(root), "size"
+        name = place.with_suffix("").as_posix()
+        try:
+            sizes = {side: _number(annotation.findtext(f"size/{side}") or "0") or None for side in ("width", "height")}
+            images.append({"image": name, "split": splits.get(file.stem, split_among(place.parts[:-1])), **sizes})
+            for number, item in enumerate(annotation.findall("object"), 1):
+                where = f"object {number}"
+                marks.append({"image": name, **_mark(item)})
+        except ValueError as error:
+            raise InputError(f"{file.name}, {where}: it cannot be read ({error}). Correct it, or delete it.") from error
+    return (
+        Labels(files[0] if len(files) == 1 else root, IMAGE, mark_table(marks), image_table(images)) if images else None
     )
 
 
-def _box(item: Any) -> dict[str, float]:
+def _mark(item: Any) -> dict[str, Any]:
     box = {side: _number(item.findtext(f"bndbox/{side}", "")) for side in BOX}
     if box["xmax"] < box["xmin"] or box["ymax"] < box["ymin"]:
         raise ValueError("its box ends before it starts")
-    return box
+    kind = UNSURE if item.findtext("difficult", "").strip().lower() in ("1", "true") else BIRD
+    return {"species": item.findtext("name", ""), "kind": kind, **box}
 
 
 def _number(text: str) -> float:
