@@ -11,7 +11,8 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from ..spec.survey import REJECTED
+from ..spec.review import PERSON
+from ..spec.survey import ADDED, REJECTED
 from ..storage.birds import centres
 from .intervals import Floats, Spread
 from .plots import Sample, judged
@@ -60,8 +61,11 @@ class Correction:
         self._counted = (birds.status != REJECTED).to_numpy()
         self._species = names.get_indexer(birds.species)
         self._plot, self._then_plot = holder(shapes, self.now_xy), holder(shapes, self.then_xy)
-        self._seen = judged(birds) | (self._plot >= 0)
         becomes = _same_place(self.then_xy, self.now_xy)
+        # Points without a status are read as "added", though another detector may have made them.
+        unsigned = (birds.status == ADDED) & (birds.get("named_by", "") != PERSON)
+        unsigned &= np.isin(np.arange(len(birds)), becomes)
+        self._seen = (judged(birds) & ~unsigned.to_numpy()) | (self._plot >= 0)
 
         # A species whose every bird has since been looked at needs no estimate of its false alarms and mix-ups.
         was = names.get_indexer(baseline.species)

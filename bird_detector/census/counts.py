@@ -63,6 +63,11 @@ def count_birds(
     """
     sample = sample or read_sample(layer)
     checked = int(sample.checked.sum()) if sample else 0
+    if sample and sample.reached > checked:
+        log.warning(
+            "%d plots were skipped. Check them too: if they were the hard ones, the estimate is biased.",
+            sample.reached - checked,
+        )
     counter = _Counter(layer, species, sample if checked else None)
     everywhere = counter.rows(WHOLE_SURVEY, layer.coverage, np.ones(len(counter.xy), bool), precision)
     parts = [everywhere[:0], *(counter.by_zone(zones) if zones is not None else ())]
@@ -125,7 +130,7 @@ class _Counter:
         elif self.correction:
             found = self.correction.within(now, then)
             low, high = found.limits()
-            in_full = (unreviewed == 0) & (count > 0) & (count <= RARE)
+            in_full = (found.least == count) & (count > 0) & (count <= RARE)
             basis = np.where(in_full, REVIEWED, CORRECTED)
             columns |= {"estimate": found.value.round(), "low": low, "high": high, "basis": basis}
             if precision:

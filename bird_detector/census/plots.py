@@ -16,7 +16,7 @@ from ..spec.errors import InputError
 from ..spec.options import StrPath
 from ..spec.plots import CHECKED, PLOT_FIELDS
 from ..spec.review import is_judged
-from ..spec.survey import BASELINE, BIRDS, COVERAGE, FORMAT_VERSION, PLOTS, SURVEY
+from ..spec.survey import ADDED, BASELINE, BIRDS, COVERAGE, DETECTED, FORMAT_VERSION, PLOTS, SURVEY
 from ..storage.birds import BirdLayer
 from ..storage.outputs import staged
 from ..storage.vectors import layer_names, read_layer, split_source, write_layer
@@ -86,7 +86,11 @@ def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
         if layer.record or (path.exists() and path.samefile(layer.path)):
             _copy_database(layer.path, fresh)
         else:
-            tables[BIRDS] = layer.birds.drop(columns=[name for name in layer.birds if name.lower() == "fid"]), None
+            twins = [
+                name for name in layer.birds if name.lower() in ("fid", "species", "status") and not name.islower()
+            ]
+            birds = layer.birds.drop(columns=["fid", *twins], errors="ignore")
+            tables[BIRDS] = birds.assign(status=DETECTED) if (birds.status == ADDED).all() else birds, None
             if layer.coverage is not None:
                 tables[SURVEY] = pd.DataFrame({"format": [FORMAT_VERSION]}), None
                 tables[COVERAGE] = gpd.GeoDataFrame(geometry=[layer.coverage], crs=layer.birds.crs), None

@@ -199,6 +199,12 @@ def test_plots_of_another_detection_or_with_some_deleted_are_refused(checked, tm
         count(checked)
 
 
+def test_skipped_plots_are_warned_about(checked, caplog):
+    edit(checked, "plots", lambda plots: plots.assign(checked=(plots.index != 2).astype(int)))
+    assert count(checked).estimate["Gull"] == 600
+    assert "1 plots were skipped" in caplog.text
+
+
 def test_checked_plots_are_not_replaced_by_accident(checked):
     with pytest.raises(InputError, match="already has plots"):
         bird_detector.sample(checked, checked)
@@ -212,6 +218,17 @@ def test_a_bare_layer_is_sampled_and_counted(survey, tmp_path, caplog):
     check(sampled)
     assert bird_detector.sample(sampled, sampled, more=3).plots > 3
     assert count(sampled).estimate["Gull"] == 600
+
+
+def test_points_without_a_status_are_not_taken_as_reviewed(survey, tmp_path):
+    bare = tmp_path / "points.gpkg"
+    gpd.read_file(survey, layer="birds")[["species", "geometry"]].rename(columns={"species": "SPECIES"}).to_file(
+        bare, layer="birds"
+    )
+    plots = bird_detector.sample(bare, tmp_path / "plots.gpkg").output
+    check(plots)
+    edit(bare, "birds", lambda b: b.assign(status=np.where(in_plots(plots, b) & (b.index % 5 == 0), "rejected", None)))
+    assert count(bare, plots=plots).estimate["Royal Tern"] == pytest.approx(2400, rel=0.08)
 
 
 def test_a_bare_layer_keeps_the_coverage_that_it_was_sampled_with(survey, tmp_path):

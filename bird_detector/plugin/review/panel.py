@@ -74,7 +74,8 @@ class Panel(QgsDockWidget):
         for tool in self.marker, self.lasso:
             tool.circled.connect(self._circle)
         self.canvas.extentsChanged.connect(self._map_moved)
-        self.closed.connect(self._leave_map)
+        self.closed.connect(lambda: self.opening.open(None))
+        self.opened.connect(lambda: self.opening.suggest(iface.activeLayer()))
 
     def _lay_out(self) -> None:
         guard = self.runner.guard
