@@ -25,8 +25,8 @@ class Keys(QObject):
             **dict.fromkeys([_Key.Key_X, _Key.Key_Delete, _Key.Key_Backspace], panel.reject),
             _Key.Key_N: lambda: panel.names.box.setFocus(),
             _Key.Key_Space: panel.go_on,
-            _Key.Key_PageDown: lambda: panel.gallery.turn(1),
-            _Key.Key_PageUp: lambda: panel.gallery.turn(-1),
+            _Key.Key_PageDown: lambda: panel.turn(1),
+            _Key.Key_PageUp: lambda: panel.turn(-1),
             _Key.Key_Escape: lambda: panel.birds.layer.removeSelection(),
         }
         panel.gallery.installEventFilter(self)

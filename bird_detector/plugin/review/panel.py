@@ -88,9 +88,9 @@ class Panel(QgsDockWidget):
         self.position = label(name="position", wrap=False)
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         paging = (
-            button("", lambda: self.gallery.turn(-1), "previous", tr("Previous page"), "/mActionArrowLeft.svg"),
+            button("", lambda: self.turn(-1), "previous", tr("Previous page"), "/mActionArrowLeft.svg"),
             self.position,
-            button("", lambda: self.gallery.turn(1), "next", tr("Next page"), "/mActionArrowRight.svg"),
+            button("", lambda: self.turn(1), "next", tr("Next page"), "/mActionArrowRight.svg"),
         )
         tip = tr("Lasso: drag around birds on the map to select them.")
         lasso = self._tool_button(self.lasso, "lasso", tip, "/mActionSelectFreehand.svg")
@@ -228,8 +228,19 @@ class Panel(QgsDockWidget):
                 birds = self.birds.inside(QgsGeometry.fromRect(view))
             runs = self.filters.runs(birds, self.birds.all.values(), set(self.birds.layer.selectedFeatureIds()))
             grouped, empty = self.filters.kind.currentIndex() == filters.GROUPS, self.filters.why_empty()
+        old_page = set(self.gallery.page)
         self.gallery.empty_text = empty
         self.gallery.show_birds([[bird.fid for bird in run] for run in runs], grouped)
+        selected = set(self.birds.layer.selectedFeatureIds())
+        if selected <= old_page and not selected <= set(self.gallery.page):
+            self.birds.layer.removeSelection()
+
+    def turn(self, step: int) -> None:
+        """What was selected on the page is let go, so that no key acts on birds out of sight."""
+        if set(self.birds.layer.selectedFeatureIds()) <= set(self.gallery.page):
+            self.birds.layer.removeSelection()
+        self.runner.tell("")
+        self.gallery.turn(step)
 
     def review_rare(self) -> None:
         self.tabs.setCurrentWidget(self.threshold)
@@ -293,8 +304,7 @@ class Panel(QgsDockWidget):
         if self.plots.current:
             self.plots.check()
         else:
-            self.birds.layer.removeSelection()
-            self.gallery.turn(1)
+            self.turn(1)
 
     def _judge(self, verdict: Callable[[list[Bird]], None]) -> None:
         """Then the next bird is selected, so that one key a bird goes through a page."""
@@ -303,7 +313,6 @@ class Panel(QgsDockWidget):
         if not fids:
             return
         verdict([self.birds.all[fid] for fid in fids])
-        self.runner.tell("")
         self.birds.layer.removeSelection()
         in_gallery = self.plots.current is None and fids <= set(self.gallery.page)
         if in_gallery and not self.gallery.step_past(fids) and self.gallery.turn(1):
