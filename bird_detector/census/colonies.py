@@ -56,7 +56,8 @@ def colonies(options: ColoniesOptions) -> ColoniesResult:
         write_layers({COLONIES: table}, fresh)
 
     for name, own in table.groupby("species", sort=False):
-        log.info("%s: %d birds in %d colonies, on %.0f m2", name, own["count"].sum(), len(own), own.area_m2.sum())
+        many = "one colony" if len(own) == 1 else f"{len(own)} colonies"
+        log.info("%s: %d birds in %s, on %.0f m2", name, own["count"].sum(), many, own.area_m2.sum())
     log.info("%d birds are in no colony.", len(visit.birds) - inside)
     if table.empty and len(visit.birds):
         log.warning("No birds stand close enough for a colony. To loosen the rule, set --gap or --min-birds.")
@@ -71,9 +72,11 @@ def outline_colonies(visit: Visit, options: OutlineOptions, as_one: str = "") ->
     birds = visit.birds[~birds_are(FLYING, visit.birds)]
     xy = visit.metres.from_map(centres(birds))
     extent = shapely.convex_hull(shapely.linestrings(xy)).area if len(xy) > 2 else 0
+    searched = visit.metres.from_map(visit.coverage)
+    shapely.prepare(searched)
     rows, outlines = [], []
     for name, own in ({as_one: np.arange(len(xy))} if as_one else birds.groupby("species").indices).items():
-        for colony in find_colonies(xy[own], extent, options.gap, options.min_birds):
+        for colony in find_colonies(xy[own], extent, searched, options.gap, options.min_birds):
             area = colony.outline.area
             rows.append((name, colony.count, round(area, 2), colony.count / area, round(colony.neighbour_m, 3)))
             outlines.append(colony.outline)

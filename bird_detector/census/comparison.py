@@ -14,11 +14,11 @@ import shapely
 from ..spec.errors import InputError
 from ..spec.tools._census import GAINED, KEPT, LOST, NOT_COMPARED, OutlineOptions
 from ..storage.birds import centres
-from ..storage.metres import Metres
 from .colonies import outline_colonies
 from .counts import ALL_BIRDS, OUTSIDE
+from .outlines import only_polygons
 from .tallies import FIGURES, species_of, tally
-from .visits import Visit, fold, moved, surroundings
+from .visits import Visit, fold, frame, moved, surroundings
 from .zones import holder
 
 SHARED = "Compared ground"
@@ -39,7 +39,7 @@ class Comparison:
 def compare(visits: Sequence[Visit], zones: gpd.GeoSeries | None, options: OutlineOptions) -> Comparison:
     crs, cautions = visits[0].birds.crs, []
     shared = _shared_ground(visits)
-    metres = Metres.around(crs, *shared.centroid.coords[0])
+    metres = frame(crs, *shared.centroid.coords[0])
     unknown = [layer.path.name for visit in visits for layer in visit.layers if layer.coverage is None]
     if unknown:
         cautions.append(
@@ -55,8 +55,8 @@ def compare(visits: Sequence[Visit], zones: gpd.GeoSeries | None, options: Outli
     if zones is not None:
         if taken := {SHARED, OUTSIDE} & set(zones.index):
             raise InputError(f"A zone is called '{min(taken)}', which names a row of the result. Rename it.")
-        areas |= {name: _polygons(shape & shared) for name, shape in zones.items()}
-        rest = _polygons(shared - zones.union_all())
+        areas |= {name: only_polygons(shape & shared) for name, shape in zones.items()}
+        rest = only_polygons(shared - zones.union_all())
         if any((holder(np.array([moved(rest, crs, v.birds.crs)]), centres(v.birds)) == 0).any() for v in visits):
             areas[OUTSIDE] = rest
     parts = gpd.GeoSeries(areas, crs=crs)
@@ -86,7 +86,7 @@ def _shared_ground(visits: Sequence[Visit]) -> shapely.Geometry:
     crs = visits[0].birds.crs
     known = [moved(visit.coverage, visit.birds.crs, crs) for visit in visits if visit.coverage is not None]
     if known:
-        shared = _polygons(functools.reduce(shapely.intersection, known))
+        shared = only_polygons(functools.reduce(shapely.intersection, known))
     else:
         boxes = [moved(surroundings(layer), layer.birds.crs, crs) for visit in visits for layer in visit.layers]
         shared = shapely.union_all(boxes).envelope
@@ -133,15 +133,9 @@ def _ground(
     rows = []
     for name in species or [ALL_BIRDS]:
         old, new = (moved(own[own.species.map(fold) == fold(name)].union_all(), own.crs, crs) for own in outlines)
-        unseen = _polygons(old | new) - shared
-        old, new = _polygons(old & shared), _polygons(new & shared)
+        unseen = only_polygons(old | new) - shared
+        old, new = only_polygons(old & shared), only_polygons(new & shared)
         fates = {GAINED: new - old, KEPT: new & old, LOST: old - new, NOT_COMPARED: unseen}
-        rows += [(name, fate, _polygons(shape)) for fate, shape in fates.items() if shape.area]
+        rows += [(name, fate, only_polygons(shape)) for fate, shape in fates.items() if shape.area]
     table = pd.DataFrame(rows, columns=["species", "ground", "geometry"]).astype({"species": str, "ground": str})
     return gpd.GeoDataFrame(table, geometry=gpd.array.from_shapely(table.geometry.to_numpy(), crs))
-
-
-def _polygons(shape: shapely.Geometry) -> shapely.MultiPolygon:
-    """Without the lines and points that are left where shapes only touch."""
-    parts = shapely.get_parts(shapely.get_parts(shape))
-    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rasterio.features import geometry_mask
 
 from ..spec.errors import InputError
-from ..storage.metres import Metres
+from .visits import frame
 
 MAX_CELLS = 50_000_000
 NO_DATA = -1.0
@@ -35,7 +35,7 @@ class Grid:
     ) -> None:
         """Without ``cell_m``, a cell holds a handful of birds where they stand at ``birds_m2``."""
         self.crs, middle = crs, bounds.reshape(2, 2).mean(axis=0)
-        self._metres = Metres.around(crs, *middle)
+        self._metres = frame(crs, *middle)
         step = 1e-5 if crs and crs.is_geographic else 1.0
         around = self._metres.from_map(middle + np.array([[0, 0], [step, 0], [0, step]]))
         unit_m = np.hypot(*(around[1:] - around[0]).T) / step

@@ -76,7 +76,7 @@ def export(options: ExportOptions) -> ExportResult:
         _write_files(season, tables, names, Path(folder))
         progress(0.9, "Packing")
         _pack(Path(folder).iterdir(), fresh)
-    log.info("Wrote %s: %d birds, %d visits", output, season.count, len(season.sheets))
+    log.info("Wrote %s, with %d %s", output, season.count, options.unit)
     return ExportResult(output, season.count, len(season.sheets))
 
 

@@ -28,12 +28,14 @@ _MARGIN = 0.33  #: of the ground's side that one bird has
 
 @dataclass(frozen=True)
 class Colony:
-    outline: shapely.Polygon
+    outline: shapely.Polygon | shapely.MultiPolygon
     count: int
     neighbour_m: float  #: the median distance from its birds to their nearest neighbours
 
 
-def find_colonies(xy: Points, extent_m2: float, gap: float | None, min_birds: int) -> list[Colony]:
+def find_colonies(
+    xy: Points, extent_m2: float, searched: shapely.Geometry | None, gap: float | None, min_birds: int
+) -> list[Colony]:
     """The largest first. ``extent_m2`` is the ground over which the survey's birds of every species are spread."""
     if len(xy) < min_birds:
         return []
@@ -56,8 +58,16 @@ def find_colonies(xy: Points, extent_m2: float, gap: float | None, min_birds: in
         shapely.prepare(outline)
         rows = rows[shapely.contains_xy(outline, xy[rows])]
         if len(rows) >= min_birds:
+            if searched and searched.boundary.intersects(outline) and shapely.intersects_xy(searched, xy[rows]).all():
+                outline = only_polygons(outline & searched)  # nothing is known of the ground beyond
             colonies.append(Colony(outline, len(rows), float(np.median(nearest[rows]))))
     return sorted(colonies, key=lambda colony: -colony.count)
+
+
+def only_polygons(shape: shapely.Geometry) -> shapely.MultiPolygon:
+    """Without the lines and points that are left where shapes only touch."""
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
 
 
 def _groups(nearest: Points, reach: Points, neighbours: Rows, extent_m2: float, min_birds: int) -> Iterator[Rows]:
@@ -67,7 +77,7 @@ def _groups(nearest: Points, reach: Points, neighbours: Rows, extent_m2: float, 
     for link in np.exp(np.arange(np.log(_SETTLED * _LEAST_REACH), np.log(_WIDEST_LINK), np.log(_STEP))):
         linked = free & (reach <= link)
         rows = np.flatnonzero(linked)
-        if len(rows) < min_birds:
+        if len(rows) < min_birds or np.partition(reach[rows], min_birds - 1)[:min_birds].mean() * _SETTLED > link:
             continue
         ends = neighbours[rows]
         start, column = np.nonzero(linked[ends])
@@ -103,5 +113,6 @@ def _outline(xy: Points, span: float, margin: float) -> shapely.Geometry:
     rim = shapely.multilinestrings(shapely.linestrings(xy[sides[kept[:, None] & ~beyond]]))
     loose = sides[short & ~kept[:, None] & ~beyond]
     lines = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(xy[loose[loose[:, 0] < loose[:, 1]]])))
-    parts = np.concatenate([shapely.get_parts(shapely.build_area(rim)), shapely.get_parts(lines)])
+    piles = shapely.points(xy[np.setdiff1d(mesh.coplanar[:, 2], sides[short])])  # birds on one spot, far from others
+    parts = np.concatenate([shapely.get_parts(shapely.build_area(rim)), shapely.get_parts(lines), piles])
     return shapely.union_all(shapely.buffer(parts, margin, quad_segs=3))

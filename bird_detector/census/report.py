@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,18 +19,17 @@ from ..spec.tools._census import PAGES, PAIRS
 from ..spec.tools.report import ReportOptions
 from ..storage.outputs import check_output, staged
 from .agency.methods import season_methods, survey_methods
-from .agency.pictures import sample_birds, survey_map
+from .agency.pictures import MOST_COLONIES, sample_birds, survey_map
 from .agency.season import Season, Sheet, build_season
 from .agency.terms import read_terms
 from .counts import ALL_BIRDS, REVIEWED
 from .documents.charts import bar_chart, trend_charts
 from .documents.content import Block, Heading, Headline, Table, Text, interval, number
 from .documents.page import write_document
-from .plots import read_sample
+from .plots import judged, read_sample
 from .visits import fold, read_sources, require, with_facts
 
 _FIGURES = ["Observed", "Corrected estimate", "95 % interval"]
-_MOST_COLONIES = 20
 
 
 @dataclass(frozen=True)
@@ -134,9 +134,10 @@ def _visit(sheet: Sheet, season: Season, level: Any) -> Iterator[Block]:
         yield bar_chart(seen.sort_values("count", ascending=False, kind="stable"), season.colours, unit)
 
     imagery = _imagery(sheet)
-    yield from _section("Map", level, survey_map(sheet, season.colours, imagery))
-    yield from _section("Colonies", level, _colonies(sheet.colonies))
-    yield from _section("Sample birds", level, sample_birds(sheet, season.colours, imagery))
+    with ThreadPoolExecutor(1) as pool:  # both spend their time decoding imagery
+        drawn = pool.submit(_section, "Map", level, survey_map(sheet, season.colours, imagery))
+        samples = _section("Sample birds", level, sample_birds(sheet, season.colours, imagery))
+    yield from [*drawn.result(), *_section("Colonies", level, _colonies(sheet.colonies)), *samples]
     yield Heading("Review", level)
     yield Text(_review(sheet))
 
@@ -167,7 +168,7 @@ def _colonies(colonies: pd.DataFrame) -> Iterator[Block]:
             number(r["density"], ".3g"),
             number(r["nn_dist_m"], ".2f"),
         ]
-        for r in colonies[:_MOST_COLONIES].to_dict("records")
+        for r in colonies[:MOST_COLONIES].to_dict("records")
     ]
     if rows:
         yield Table(
@@ -183,14 +184,14 @@ def _review(sheet: Sheet) -> str:
         text = "The points carry no record of a review."
     else:
         birds = pd.concat([layer.birds.reindex(columns=["status", "named_by"]) for layer in layers])
-        by_classifier = (birds.status == REJECTED) & (birds.named_by == "classifier")
+        by_classifier = (birds.status == REJECTED) & ~judged(birds)
         by_person = (
             birds.status[~by_classifier].value_counts().reindex([CONFIRMED, CORRECTED, REJECTED, ADDED]).fillna(0)
         )
-        found, judged = len(birds) - by_person[ADDED], by_person.drop(ADDED).sum()
-        text = f"A person judged {judged:,.0f} of {found:,.0f} detections ({100 * judged / max(found, 1):.1f} %)"
+        found, seen = len(birds) - by_person[ADDED], by_person.drop(ADDED).sum()
+        text = f"A person judged {seen:,.0f} of {found:,.0f} detections ({100 * seen / max(found, 1):.1f} %)"
         details = ", ".join(f"{count:,.0f} {status}" for status, count in by_person.drop(ADDED).items())
-        text += f": {details}." if judged else "."
+        text += f": {details}." if seen else "."
         text += f" They added {by_person[ADDED]:,.0f} missed birds." * bool(by_person[ADDED])
         text += f" A classifier rejected {by_classifier.sum():,} more." * bool(by_classifier.any())
     samples = [sample for layer in layers if (sample := read_sample(layer))]

@@ -29,6 +29,7 @@ from ..storage.vectors import in_crs, layer_names, split_source
 from .zones import holder
 
 FACTS = ("site", "date", "time", "observer", "notes")
+_NUMBER_FIELDS = ("count", "number", "total", "n", "quantity")
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,8 @@ class Visit:
     @functools.cached_property
     def metres(self) -> Metres:
         if len(self.birds):
-            return Metres.around(self.birds.crs, *self.birds.geometry.iloc[len(self.birds) // 2].coords[0])
-        return Metres.around(None, 0, 0) if self.bounds is None else Metres.around(self.birds.crs, *self.bounds[:2])
+            return frame(self.birds.crs, *self.birds.geometry.iloc[len(self.birds) // 2].coords[0])
+        return frame(None, 0, 0) if self.bounds is None else frame(self.birds.crs, *self.bounds[:2])
 
     @property
     def unnamed(self) -> bool:
@@ -104,6 +105,9 @@ def read_sources(
         if len(texts) and not species_field and set(layer.birds.species.unique()) == {UNIDENTIFIED.common_name}:
             message = "%s names no species. If one of its fields does (%s), give it as --species-field."
             log.warning(message, layer.path.name, ", ".join(texts))
+        for field in (field for field in layer.birds if field.casefold() in _NUMBER_FIELDS):
+            if (pd.to_numeric(layer.birds[field], errors="coerce") > 1).any():
+                log.warning("Each point of %s counts as one, whatever its field '%s' says.", layer.path.name, field)
         crs, bounds = layer.birds.crs, np.nan_to_num(layer.birds.total_bounds)
         if crs is None:
             log.warning("%s has no CRS, so its coordinates are taken to be metres.", layer.path.name)
@@ -149,6 +153,15 @@ def gather(layers: Iterable[BirdLayer], *names: str) -> list[Visit]:
     for layer in layers:
         groups.setdefault(tuple(fold(str(layer.record.get(name, ""))) for name in names), []).append(layer)
     return [Visit.of(groups[key]) for key in sorted(groups)]
+
+
+def frame(crs: pyproj.CRS | None, x: float, y: float) -> Metres:
+    """True metres near a point. Points within about a kilometre share a frame, so no one bird decides it."""
+    digits = 2 if crs and crs.is_geographic else -3
+    return _frame(crs, round(float(x), digits), round(float(y), digits))
+
+
+_frame = functools.lru_cache(16)(Metres.around)
 
 
 def fold(name: str) -> str:

@@ -17,9 +17,10 @@ from ..documents.content import Block, Picture, Text
 from ..documents.maps import SEARCHED, Map, as_jpeg
 from .season import Sheet
 
-_CROPS, _CROP_PIXELS, _MOST_SPECIES = 8, 144, 25
+_CROPS, _MOST_SPECIES = 8, 25
+_CROP_PIXELS, _RING = 144, 46
 _USUAL_CM = 50.0
-_MOST_LABELS = 20
+MOST_COLONIES = 15  #: that a report numbers and lists
 
 
 def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]) -> Iterator[Block]:
@@ -43,9 +44,10 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         xy = centres(sheet.birds)
         for colour, name in legend:  # the rarest on top
             drawn.dots(xy[groups[name]], colour)
-        for shape in sheet.colonies.geometry:
-            drawn.outline(shape, width=1)
-        largest = sheet.colonies[:_MOST_LABELS]
+        for name, own in sheet.colonies.groupby("species"):
+            drawn.outline(shapely.geometrycollections(own.geometry.array), width=3)
+            drawn.outline(shapely.geometrycollections(own.geometry.array), colours[name], 1)
+        largest = sheet.colonies[:MOST_COLONIES]
         caption = "Each dot is one point of the survey. Outlines are colonies, numbered as in their table."
         caption += " White ground was not searched." * (sheet.ground is not None)
         if place := _place_name(visit.bounds.reshape(2, 2).mean(axis=0), sheet):
@@ -59,22 +61,18 @@ def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Pat
     birds, random = sheet.birds, np.random.default_rng(0)
     groups = birds.groupby("species").indices
     names = [name for name in colours if name in groups and name not in sheet.hidden][:_MOST_SPECIES]
-    shown = False
-    for name in names if imagery else ():
-        own = birds.iloc[groups[name]]
-        side_cm = 2.2 * float(np.nan_to_num(own.size_cm.dropna().median() or np.nan, nan=_USUAL_CM))
-        chosen = own.iloc[random.permutation(len(own))[:_CROPS]]
-        crops, seen = cut_crops(imagery, centres(chosen), birds.crs, side_cm, _CROP_PIXELS)
-        if seen.any():
-            strip = np.full((_CROP_PIXELS, _CROPS * (_CROP_PIXELS + 6) - 6, 3), 255, np.uint8)
-            for left, crop in zip(range(0, strip.shape[1], _CROP_PIXELS + 6), crops[seen], strict=False):
-                middle = (_CROP_PIXELS // 2,) * 2
-                ringed = cv2.circle(crop, middle, int(_CROP_PIXELS * 0.3), (255, 255, 255), 1, cv2.LINE_AA)
-                strip[:, left : left + _CROP_PIXELS] = ringed
-            legend = [(colours[name], f"{name} (each picture is {side_cm / 100:.1f} m across)")]
-            yield Picture(as_jpeg(Image.fromarray(strip)), f"Sample pictures of {name}", legend)
-            shown = True
-    if shown:
+    rows = np.array([row for name in names for row in random.permutation(groups[name])[:_CROPS]], int)
+    sides_cm = (2.4 * birds.groupby("species").size_cm.median().fillna(_USUAL_CM)).clip(20)
+    chosen = birds.iloc[rows]
+    crops, seen = cut_crops(imagery, centres(chosen), birds.crs, sides_cm[chosen.species].to_numpy(), _CROP_PIXELS)
+    for name in chosen.species[seen].unique():
+        strip = np.full((_CROP_PIXELS, _CROPS * (_CROP_PIXELS + 6) - 6, 3), 255, np.uint8)
+        for number, crop in enumerate(crops[seen & (chosen.species == name).to_numpy()]):
+            left, middle = number * (_CROP_PIXELS + 6), (_CROP_PIXELS // 2,) * 2
+            strip[:, left : left + _CROP_PIXELS] = cv2.circle(crop, middle, _RING, (255, 255, 255), 1, cv2.LINE_AA)
+        legend = [(colours[name], f"{name} (each picture is {sides_cm[name] / 100:.1f} m across)")]
+        yield Picture(as_jpeg(Image.fromarray(strip)), f"Sample pictures of {name}", legend)
+    if seen.any():
         yield Text("These were drawn at random from the counted birds, so they may include errors.", "note")
     elif names:
         yield Text("No imagery of the birds was at hand for this report.", "note")

@@ -23,9 +23,10 @@ from ..stages import FLYING, YOUNG, birds_are
 from ..tallies import FIGURES, species_of, tally
 from ..visits import FACTS, Visit, fold, gather
 from .coarsening import coarsen
+from .fields import MEANINGS
 from .terms import Taxon, describe
 
-_BIRD_FIELDS = {"status": str, "score": float, "size_cm": float, "source": str}
+_BIRD_FIELDS = {"status": str, "score": float, "size_cm": float, "source": str, "coarse_m": float}
 
 
 @dataclass(frozen=True)
@@ -102,15 +103,7 @@ def _sheet(visit: Visit, taxa: dict[str, Taxon], options: ExportOptions | Report
     counts = _counts(visit, birds, figures, taxa, options.unit)
     colonies = outline_colonies(visit, options).replace({"species": respelt}).assign(coarse_m=np.nan)
 
-    own = [name for name in birds if name.casefold() not in {*FIELDS, "site", "date", "fid", "geometry", "coarse_m"}]
-    ours = birds.reindex(columns=list(_BIRD_FIELDS)).apply(
-        lambda c: pd.to_numeric(c, errors="coerce") if _BIRD_FIELDS[c.name] is float else c.astype(str)
-    )
-    birds = gpd.GeoDataFrame(
-        pd.concat([birds.species, ours.astype(_BIRD_FIELDS), birds[own].convert_dtypes()], axis=1),
-        geometry=birds.geometry,
-    )
-    birds.insert(len(_BIRD_FIELDS) + 1, "coarse_m", np.nan)
+    birds = _bird_fields(birds)
     ground, hidden = visit.coverage, [name for name in taxa if taxa[name].sensitive and name in respelt.values()]
     if hidden:
         birds, colonies, ground = _hide(birds, colonies, hidden, options.coarsen)
@@ -122,6 +115,18 @@ def _sheet(visit: Visit, taxa: dict[str, Taxon], options: ExportOptions | Report
     birds.insert(4, "unit", options.unit)
     colonies.insert(5, "unit", options.unit)
     return Sheet(visit, counts, figures.loc[ALL_BIRDS], birds, colonies, ground, hidden)
+
+
+def _bird_fields(birds: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """Those that are shared, then the user's own. Ids and boxes stay behind, as they tell where birds are."""
+    shared = birds.reindex(columns=list(_BIRD_FIELDS))
+    for name, kind in _BIRD_FIELDS.items():
+        shared[name] = (pd.to_numeric(shared[name], errors="coerce") if kind is float else shared[name]).astype(kind)
+    known = {*FIELDS, *_BIRD_FIELDS, "site", "date", "fid", "geometry"}
+    own = birds[[name for name in birds if name.casefold() not in known]].convert_dtypes()
+    own = own.rename(columns=lambda name: f"own_{name}" if name.casefold() in MEANINGS.keys() - FACTS else name)
+    own = own.loc[:, ~own.columns.duplicated()]
+    return gpd.GeoDataFrame(pd.concat([birds.species, shared, own], axis=1), geometry=birds.geometry)
 
 
 def _counts(

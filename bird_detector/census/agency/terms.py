@@ -50,8 +50,8 @@ def read_terms(options: SeasonOptions) -> pd.DataFrame:
     file = Path(options.species_table).name
     if unused := [name for name in table if name not in columns]:
         log.warning("%s: the columns %s are not used. Known ones: %s.", file, ", ".join(unused), ", ".join(columns))
-    table = table.reindex(columns=columns).fillna(dict.fromkeys(["code", "scientific_name", "sensitive"], ""))
-    table = table.drop_duplicates()
+    blank = {name: float("nan") if name == "factor" else "" for name in columns if name not in table}
+    table = table.assign(**blank)[columns].drop_duplicates()
     for line, row, repeated in zip(table.index, table.itertuples(), table.species.map(_key).duplicated(), strict=True):
         where = f"{file}, line {line}"
         if repeated:

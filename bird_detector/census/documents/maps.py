@@ -20,8 +20,8 @@ from rasterio.windows import Window
 from ...imagery.georeference import apply
 from ...imagery.raster import Raster
 from ...spec.errors import InputError
-from ...storage.metres import Metres
 from ..density import round_up
+from ..visits import frame
 from .content import FONT, font_file
 
 SEARCHED = "#e3e7ea"
@@ -36,7 +36,7 @@ class Map:
 
     def __init__(self, bounds: NDArray[np.float64], crs: pyproj.CRS | None) -> None:
         self._crs = crs
-        self._metres = Metres.around(crs, *bounds.reshape(2, 2).mean(axis=0))
+        self._metres = frame(crs, *bounds.reshape(2, 2).mean(axis=0))
         corners = self._metres.from_map(bounds[[[0, 1], [0, 3], [2, 1], [2, 3]]])
         sides = np.ptp(corners, axis=0).clip(5) * 1.06
         height = int(np.clip(_WIDTH * sides[1] / sides[0], *_HEIGHTS))
@@ -54,6 +54,7 @@ class Map:
         for path in reversed(paths):
             if found := self._thumbnail(path):
                 picture, seen = (cv2.warpAffine(part, found[2], (_WIDTH, height)) for part in found[:2])
+                picture = cv2.convertScaleAbs(picture, alpha=0.75, beta=45)  # paler, so that the birds stand out
                 cv2.copyTo(picture, ((seen == 255) & (searched > 0)).view(np.uint8), self._pixels)
 
     def fill(self, shape: shapely.Geometry, colour: str, opacity: float = 1) -> None:

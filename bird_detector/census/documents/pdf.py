@@ -54,6 +54,9 @@ def write_pdf(title: str, blocks: Sequence[Block], path: Path) -> None:
             while getattr(story[-1], "getKeepWithNext", bool)():
                 parts.insert(0, story.pop())
             parts = [platypus.KeepTogether(parts)]
+        elif isinstance(block, Table) and getattr(story[-1], "getKeepWithNext", bool)():  # a long one may break
+            story[-1].keepWithNext = False
+            story.insert(-1, platypus.CondPageBreak(130))
         story += parts
     document.build(story, onFirstPage=footer, onLaterPages=footer)
     texts = title + "".join(repr(block) for block in blocks if isinstance(block, (Heading, Text, Table)))
@@ -98,6 +101,8 @@ def _table(table: Table) -> platypus.Table:
         ("LINEBELOW", *whole, 0.4, "#e4e8eb"),
         ("LINEBELOW", (0, 0), (-1, 0), 1, _RULE),
         ("VALIGN", *whole, "BOTTOM"),
+        ("TOPPADDING", *whole, 2),
+        ("BOTTOMPADDING", *whole, 2),
         ("LEFTPADDING", *whole, _PADDING),
         ("RIGHTPADDING", *whole, _PADDING),
     ]
