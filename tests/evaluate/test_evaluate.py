@@ -144,7 +144,7 @@ def test_a_survey_against_its_own_review(run, site, tmp_path):
 
 def test_species(run):
     name = "<b>$x^$</b>"
-    truth = f"{HEADER}\na,0,0,9,9,Gull\na,20,0,29,9,gull\na,40,0,49,9,bird\na,60,0,69,9,{name}\na,0,50,9,59,{name}"
+    truth = f"{HEADER}\na,0,0,9,9,Gull\na,20,0,29,9,gull.\na,40,0,49,9,bird\na,60,0,69,9,{name}\na,0,50,9,59,{name}"
     found = f"{HEADER},score\na,0,0,9,9,GULL,.9\na,20,0,29,9,{name},.8\na,40,0,49,9,Gull,.7\na,80,0,89,9,Gull,.6"
     result = run(found + f"\na,0,50,9,59,{name},.5", truth)
     assert counts(result) == (4, 1, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,10 +59,13 @@ def image_table(rows: Any = None) -> pd.DataFrame:
 
 
 def one_spelling(species: pd.Series) -> pd.Series:
-    """Listed species get their listed name, and other spellings that differ in case become the first of them."""
+    """Listed species get their listed name, and spellings that differ in case or a last stop become the first one."""
     spellings: dict[str, str] = {}
-    names = {text: lookup(tidy(str(text))).common_name for text in species.unique()}
-    return species.map({text: spellings.setdefault(name.casefold(), name) for text, name in names.items()}).astype(str)
+    names = {}
+    for text in species.unique():
+        name = lookup(tidy(str(text))).common_name
+        names[text] = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+    return species.map(names).astype(str)
 
 
 def split_name(text: object) -> str:
