@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import dataclasses
 import json
 import logging
@@ -40,7 +41,8 @@ class _Terminal(logging.Handler):
             self._bar.set_description_str(text, refresh=False)
             self._bar.update(record.__dict__["fraction"] - self._bar.n)
         elif record.levelno == logging.INFO:
-            self._tqdm.write(text, sys.stdout)
+            with contextlib.suppress(BrokenPipeError):  # as after "| head": the output file is still wanted
+                self._tqdm.write(text, sys.stdout)
         else:
             self._tqdm.write(f"{record.levelname.capitalize()}: {text}", sys.stderr)
 
@@ -140,7 +142,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         log.error("%s", error)
         status = error.exit_status
     except KeyboardInterrupt:
-        log.error("Stopped before the end. The same command carries on from here.")
+        log.error("Stopped before the end. Detection and training carry on from here if run again.")
         status = 1
     finally:
         handler.finish(result)
