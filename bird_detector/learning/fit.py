@@ -26,6 +26,7 @@ from .scenes import Scene
 
 _WARM_UP = 0.05  #: the part of a run over which the learning rate rises
 _SAVE_EVERY_S = 30
+_ROUND_A_PREPARATION = 4  #: against the clock, a round lasts this many times as long as making its scenes, at least
 
 
 class Unstable(BirdDetectorError):
@@ -139,7 +140,7 @@ def fit(
     optimizer = method.optimizer(network, plan)
     losses, spent = _resume(plan.checkpoint, network, optimizer)
     saved = reported = time.monotonic()
-    started, current = saved - spent, -1
+    started, current, next_round = saved - spent, -1, -math.inf
     batches: Iterator[Any] = iter(())
     while True:
         now = time.monotonic()
@@ -152,13 +153,15 @@ def fit(
             reported = now
         if done >= 1:
             break
-        if (due := sum(done >= start for start in plan.rounds)) > current:
+        if (due := sum(done >= start for start in plan.rounds)) > current and now >= next_round:
             current, batches = due, iter(())  # the last round's scenes are freed first
             network.eval()
             draw = method.batches(scenes(current) if callable(scenes) else scenes, plan)
             batches = _loader(_Batches(draw, (plan.seed, len(losses))), plan.workers, device)
             del draw
             network.train()
+            if math.isfinite(plan.seconds):
+                next_round = now + _ROUND_A_PREPARATION * (time.monotonic() - now)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * min(0.05 + done / _WARM_UP, method.rate(done))
         error = method.loss(network, next(batches), device)
@@ -183,7 +186,7 @@ def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, loss
         tensors.update({f"{index}/{name}": value for name, value in state.items()})
     tensors.update({"run/losses": torch.tensor(losses), "run/spent": torch.tensor(spent)})
     partial = path.with_name(path.name + ".partial")
-    safetensors.torch.save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
+    partial.write_bytes(safetensors.torch.save({name: value.contiguous() for name, value in tensors.items()}))
     partial.replace(path)
 
 

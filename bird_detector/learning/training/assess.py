@@ -119,5 +119,7 @@ def merit(curve: Curve, complete: bool) -> np.ndarray:
 
 def choose_threshold(curve: Curve, complete: bool) -> float:
     merits = merit(curve, complete)
-    good = _THRESHOLDS[merits >= merits.max() * (1 - _AS_GOOD)]
+    # Partial marks are a small sample of the birds, so their merit is only good to its standard error.
+    slack = _AS_GOOD if complete else max(_AS_GOOD, curve.labelled**-0.5)
+    good = _THRESHOLDS[merits >= merits.max() * (1 - slack)]
     return float(good[(len(good) - 1) // 2])

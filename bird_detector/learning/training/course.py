@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import hashlib
+import itertools
 import math
 import shutil
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
+from filelock import FileLock, Timeout
 
 from ...detectors.detections import Detections
 from ...pipelines.journal import KEEP_S, journal_path
@@ -43,23 +47,46 @@ class Trained:
 
 
 class Course:
-    """It works in a folder named after all that decides the result, so the same job finds its checkpoints again."""
+    """It works in a folder named after all that decides the result, so the same job finds its checkpoints again.
+
+    Leaving the ``with`` block normally removes that folder, and leaving it by an exception keeps it.
+    """
 
     def __init__(self, options: TrainOptions, learner: Learner, splits: Splits, teaching: Teaching) -> None:
         self._options, self._learner, self._splits, self._teaching = options, learner, splits, teaching
-        self._folder = journal_path().with_name("unfinished-training") / self._key()
+        self._root = journal_path().with_name("unfinished-training")
         self._spent = 0.0  # of the budget
+
+    def __enter__(self) -> Self:
         try:
-            self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for old in self._folder.parent.iterdir():
+            self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for old in self._root.iterdir():
                 if time.time() - old.stat().st_mtime > KEEP_S:
                     shutil.rmtree(old, ignore_errors=True)
-            self._folder.mkdir(exist_ok=True)
+            for twin in itertools.count():  # the same job may be running already, to another output
+                self._folder = self._root / f"{self._key()}-{twin}"
+                self._lock = FileLock(self._folder / "lock")
+                with contextlib.suppress(Timeout):
+                    self._lock.acquire(blocking=False)
+                    break
         except OSError as error:
-            raise BirdDetectorError(
-                f"Training cannot keep its checkpoints in {self._folder.parent} ({error.strerror}). Free some space, "
-                "or name another folder in the environment variable BIRD_DETECTOR_CACHE."
-            ) from error
+            raise self._no_room(error) from error
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._lock.release()
+        if error is None:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        elif isinstance(error, torch.OutOfMemoryError | MemoryError):
+            raise BirdDetectorError("Memory ran out. Train again with a smaller batch size (--batch).") from error
+        elif isinstance(error, OSError):
+            raise self._no_room(error) from error
+
+    def _no_room(self, error: OSError) -> BirdDetectorError:
+        return BirdDetectorError(
+            f"Training cannot keep its files in {self._root} ({error}). Free some space, or name another folder in "
+            "the environment variable BIRD_DETECTOR_CACHE."
+        )
 
     def _key(self) -> str:
         options = {name: value for name, value in dataclasses.asdict(self._options).items() if name not in _INCIDENTAL}
@@ -96,9 +123,6 @@ class Course:
     def models(self, settings: Settings) -> list[Trained]:
         share = (1 - self._spent) / len(self._splits.folds)
         return [self._run(f"fold-{number}", fold, settings, share) for number, fold in enumerate(self._splits.folds)]
-
-    def forget(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _run(self, name: str, fold: Fold, settings: Settings, share: float) -> Trained:
         options, learner, teaching = self._options, self._learner, self._teaching

@@ -73,7 +73,7 @@ class Labelled:
         _check_birds(labels, birds)
         self.classes, numbers = _classes(birds.species[birds.split != "test"], options.fold_below)
         self._sources = [_named(source, numbers, self.classes) for source in sources]
-        self.unnamed = any((source.picture.classes == UNKNOWN).any() for source in self._sources)
+        self.unnamed = any((_untested(source).classes == UNKNOWN).any() for source in self._sources)
 
     def at_scale(self, wanted_px: tuple[float, float]) -> Dataset:
         teaching = choose_teaching([_untested(source) for source in self._sources], self._size, wanted_px)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 from torch import nn
 
+from ...detectors.devices import CORES
 from ...detectors.model import Model, load_model
 from ...detectors.torchvision_export import export_torchvision
 from ...spec.card import Card
@@ -21,7 +22,7 @@ from .. import export
 from ..augment import Variety
 from ..fit import Plan, fit, torch_device
 from ..network import Network
-from ..scenes import Scene
+from ..scenes import UNKNOWN, Scene
 from . import large
 from .dataset import ANY_BIRD, Labelled
 from .pictures import Picture, bird_count
@@ -137,7 +138,8 @@ class Own:
             learning_rate=settings.learning_rate,
             weight_decay=settings.weight_decay,
             variety=Variety(oversample=oversample, colour=0.35, coarsen=0.05),
-            workers=min((os.cpu_count() or 1) - 1, 8) if on_gpu else 0,
+            # Elsewhere than on Linux, each worker would get its own copy of the scenes.
+            workers=min(CORES - 1, 8) if on_gpu and sys.platform == "linux" else 0,
             rounds=max(_turns(len(marked), most), _SORTING_ROUNDS if partial else (), key=len),
         )
         return network, fit(network, scenes, plan)
@@ -166,7 +168,7 @@ class Large:
     def __init__(self, options: TrainOptions, labelled: Labelled) -> None:
         if options.model != TrainOptions.model:
             raise InputError("Only Bird Detector's own network continues from a model. Leave out the starting model.")
-        self._options, self._named = options, len(labelled.classes)
+        self._options, self._unnamed = options, len(labelled.classes) if labelled.unnamed else UNKNOWN
         self.identity = options.weights
         self.start: Model | None = None
         self.classes = (*labelled.classes, *[ANY_BIRD] * labelled.unnamed)
@@ -184,7 +186,7 @@ class Large:
         )
 
     def usable(self, pictures: Sequence[Picture]) -> list[Picture]:
-        return boxed_pictures(pictures, self._named)
+        return boxed_pictures(pictures, self._unnamed)
 
     def teach(
         self, pictures: Sequence[Picture], teaching: Teaching, settings: Settings, plan: Plan

@@ -93,21 +93,24 @@ def _lengths(pictures: Sequence[Picture], size: BirdSize | None, unit: float) ->
 
 def _length_at_points(pictures: Sequence[Picture], unit: float) -> float:
     """It needs no model, so it works for birds that the starting model cannot see."""
-    places = [(picture, centre) for picture in pictures for centre in picture.centres]
+    owners = np.repeat(np.arange(len(pictures)), [len(picture.boxes) for picture in pictures])
+    places = np.vstack([picture.centres for picture in pictures])
     chosen = np.unique(np.linspace(0, len(places) - 1, _POINTS_MEASURED).astype(int))
-    contrast = np.mean([_contrast(*places[index], unit) for index in chosen], axis=0)
+    contrast = np.zeros(len(_RADII))
+    for owner in np.unique(owners[chosen]):
+        with Raster(pictures[owner].path) as raster:
+            for centre in places[chosen[owners[chosen] == owner]]:
+                contrast += _contrast(raster, pictures[owner], centre, unit)
     return float(_RADII_A_BIRD * _RADII[np.flatnonzero(contrast >= min(0.8 * contrast.max(), contrast.max()))[-1]])
 
 
-def _contrast(picture: Picture, centre: NDArray[np.float64], unit: float) -> NDArray[np.float64]:
+def _contrast(raster: Raster, picture: Picture, centre: NDArray[np.float64], unit: float) -> NDArray[np.float64]:
     """For each radius, how much more a disc departs from the colour of its surroundings than those do themselves."""
     radii = _RADII * unit / (picture.pixel_cm or 1)
     reach = math.ceil(radii[-1] * _RING)
-    with Raster(picture.path) as raster:
-        left, top = (centre.astype(int) - reach).clip(0).tolist()
-        right, bottom = np.minimum(centre.astype(int) + reach + 1, [raster.width, raster.height]).tolist()
-        patch = raster.read((left, top, right, bottom))
-    if patch is None:
+    left, top = (centre.astype(int) - reach).clip(0).tolist()
+    right, bottom = np.minimum(centre.astype(int) + reach + 1, [raster.width, raster.height]).tolist()
+    if not (patch := raster.read((left, top, right, bottom))):
         return np.zeros(len(radii))
     rows, columns = np.ogrid[top:bottom, left:right]
     distance = np.hypot(columns + 0.5 - centre[0], rows + 0.5 - centre[1]).ravel()

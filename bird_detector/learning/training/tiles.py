@@ -120,10 +120,10 @@ def _scene(tile: Tile, pixels: NDArray[np.uint8]) -> Scene:
     )
 
 
-def boxed_pictures(pictures: Iterable[Picture], classes: int) -> list[Picture]:
+def boxed_pictures(pictures: Iterable[Picture], unnamed: int = UNKNOWN) -> list[Picture]:
     """The pictures for programs that take all unmarked ground as empty, and need a class for every bird.
 
-    Only completely marked ground is left. Birds that nobody named get the class after the named ones.
+    Only completely marked ground is left. Birds that nobody named get the class ``unnamed``.
     """
     parts = (picture.around(picture.complete) for picture in pictures if picture.complete.area)
-    return [replace(part, classes=np.where(part.classes == UNKNOWN, classes, part.classes)) for part in parts]
+    return [replace(part, classes=np.where(part.classes == UNKNOWN, unnamed, part.classes)) for part in parts]

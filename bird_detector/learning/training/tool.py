@@ -10,7 +10,7 @@ import onnx
 import torch
 
 from ...detectors.cards import with_card
-from ...spec.errors import BirdDetectorError, InputError
+from ...spec.errors import InputError
 from ...spec.messages import log, progress
 from ...spec.options import takes
 from ...spec.tools.train import OWN_NETWORK, TrainOptions
@@ -48,7 +48,7 @@ def train(options: TrainOptions) -> TrainResult:
     learner: Learner = (Own if options.network == OWN_NETWORK else Large)(options, labelled)
     dataset = labelled.at_scale(Large.wanted_px if options.tiles_only else learner.wanted_px)
     pictures, validation, test = map(learner.usable, (dataset.pictures, dataset.validation, dataset.test))
-    if not bird_count(boxed_pictures(dataset.pictures, 0) if folder else pictures):
+    if not bird_count(boxed_pictures(dataset.pictures) if folder else pictures):
         raise InputError(
             f"{'Exported tiles need' if folder else 'This network needs'} ground on which every bird is marked. Give "
             "complete areas, or say that the marking is complete (--marking complete)."
@@ -61,21 +61,16 @@ def train(options: TrainOptions) -> TrainResult:
         return TrainResult(None, [], None, None, {})
 
     log.info("Training on the %s.", "GPU" if torch_device(options.device).type == "cuda" else "CPU")
-    course = Course(options, learner, splits, dataset.teaching)
-    try:
+    with Course(options, learner, splits, dataset.teaching) as course:
         settings = course.search()
         models = course.models(settings)
-    except (torch.OutOfMemoryError, MemoryError) as error:
-        raise BirdDetectorError("Memory ran out. Train again with a smaller batch size (--batch).") from error
-    progress(0.95, "Scoring the model")
-    report = Report(options, learner, splits, settings, models)
-    cards = [report.card(model, path.stem) for model, path in zip(models, paths, strict=True)]
-    with staged(page) as fresh:
-        fresh.write_text(report.page(cards), encoding="utf-8")
-        with staged(paths[0]) as first:
+        progress(0.95, "Scoring the model")
+        report = Report(options, learner, splits, settings, models)
+        cards = [report.card(model, path.stem) for model, path in zip(models, paths, strict=True)]
+        with staged(page) as fresh, staged(paths[0]) as first:
+            fresh.write_text(report.page(cards), encoding="utf-8")
             for model, card, path in zip(models, cards, paths, strict=True):
                 first.with_name(path.name).write_bytes(with_card(onnx.load(model.path), card))
-    course.forget()
     progress(1, "Done")
     report.summarise(cards[0])
     log.info("Wrote %s and its report, %s", paths[0], page.name)
@@ -102,7 +97,7 @@ def _announce(splits: Splits, options: TrainOptions) -> None:
                 f"A search needs birds to validate on. Mark at least {FEWEST_TO_VALIDATE}, or leave it out."
             )
         log.warning("With under %d labels none is held out, and the threshold is the usual one.", FEWEST_TO_VALIDATE)
-    if not bird_count(boxed_pictures(fold.train, 0)):
+    if not bird_count(boxed_pictures(fold.train)):
         log.info(
             "No ground is known to be completely marked, so unmarked birds are allowed for. If every bird is marked, "
             "say so (--marking complete) for a better model and a full score."
@@ -113,4 +108,5 @@ def _export(splits: Splits, labelled: Labelled, options: TrainOptions, folder: P
     fold = splits.folds[0]
     parts: dict[str, Sequence[Picture]] = {"train": fold.train, "val": fold.validation, "test": splits.test}
     boxed = {name: boxed_pictures(pictures, len(labelled.classes)) for name, pictures in parts.items()}
-    write_tiles(boxed, [*labelled.classes, *[ANY_BIRD] * labelled.unnamed], options.tile, options.tile_format, folder)
+    unnamed = any((picture.classes == len(labelled.classes)).any() for part in boxed.values() for picture in part)
+    write_tiles(boxed, [*labelled.classes, *[ANY_BIRD] * unnamed], options.tile, options.tile_format, folder)
