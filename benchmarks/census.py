@@ -53,10 +53,10 @@ def growth(folder):
         change = {"change": lambda survey=survey: tool("change", survey, survey, "-o", folder / "change.gpkg")}
         runs.append(best(steps(survey, folder) | change, rounds=1))
     print(f"{'birds':10}{'100,000':>9}{'1,000,000':>11}{'ratio':>7}{'memory':>10}")
-    for name, (few, many) in {name: (runs[0][name], runs[1][name]) for name in runs[0]}.items():
-        print(
-            f"{name:10}{few.seconds:7.1f} s{many.seconds:9.1f} s{many.seconds / few.seconds:7.1f}{many.megabytes:7.0f} MB"
-        )
+    for name, few in runs[0].items():
+        many = runs[1][name]
+        ratio = many.seconds / few.seconds
+        print(f"{name:10}{few.seconds:7.1f} s{many.seconds:9.1f} s{ratio:7.1f}{many.megabytes:7.0f} MB")
 
 
 def accuracy():

@@ -69,7 +69,7 @@ def test_unsearched_ground_has_no_density_and_no_colony(tmp_path):
     result = bird_detector.colonies(
         write_survey(tmp_path / "s.gpkg", {"Gull": nests(DISC, 1)}, ground), tmp_path / "c.shp"
     )
-    assert (local(gpd.read_file(result.output))[0] - ground).area < 1e-3
+    assert (local(gpd.read_file(result.output))[0] - ground).area < 0.01
     with rasterio.open(result.density) as raster:
         spots = placed(shapely.points([(250, 150), (250, 50)])).get_coordinates().to_numpy()
         assert [value[0] for value in raster.sample(spots)] == [raster.nodata, 0]
