@@ -637,8 +637,16 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Pliegues</translation>
     </message>
     <message>
+      <source>From an orthomosaic to its birds, their colonies, the report and the zip for an agency, in one run.</source>
+      <translation>De un ortomosaico a sus aves, sus colonias, el informe y el zip para un organismo, en una sola ejecución.</translation>
+    </message>
+    <message>
       <source>From score {:.2f}: {:,} birds ({:+,})</source>
       <translation>Desde la puntuación {:.2f}: {:,} aves ({:+,})</translation>
+    </message>
+    <message>
+      <source>Gained</source>
+      <translation>Ganado</translation>
     </message>
     <message>
       <source>Geometry</source>
@@ -749,6 +757,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Conserva las parcelas del censo y añade este número.</translation>
     </message>
     <message>
+      <source>Kept</source>
+      <translation>Conservado</translation>
+    </message>
+    <message>
       <source>Labels</source>
       <translation>Etiquetas</translation>
     </message>
@@ -819,6 +831,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>Look-alike groups</source>
       <translation>Grupos de aves parecidas</translation>
+    </message>
+    <message>
+      <source>Lost</source>
+      <translation>Perdido</translation>
     </message>
     <message>
       <source>Lower end of the 95 % interval</source>
@@ -951,6 +967,10 @@ Las aves rechazadas le enseñan qué no es un ave. Nunca cambia un nombre dado p
     <message>
       <source>No zones</source>
       <translation>Sin zonas</translation>
+    </message>
+    <message>
+      <source>Not compared</source>
+      <translation>No comparado</translation>
     </message>
     <message>
       <source>Not reviewed, doubtful first</source>
@@ -1275,6 +1295,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
     <message>
       <source>Sensitive species are placed only to a square of this size.</source>
       <translation>Las especies sensibles solo se sitúan en un cuadrado de este tamaño.</translation>
+    </message>
+    <message>
+      <source>Separate several with a semicolon.</source>
+      <translation>Separe varios con punto y coma.</translation>
     </message>
     <message>
       <source>Set up</source>
@@ -2031,6 +2055,10 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
     <message>
       <source>unanimous</source>
       <translation>unánime</translation>
+    </message>
+    <message>
+      <source>up to {} a square metre</source>
+      <translation>hasta {} por metro cuadrado</translation>
     </message>
     <message>
       <source>webgpu</source>

@@ -637,8 +637,16 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Plis</translation>
     </message>
     <message>
+      <source>From an orthomosaic to its birds, their colonies, the report and the zip for an agency, in one run.</source>
+      <translation>D'une orthomosaïque à ses oiseaux, leurs colonies, le rapport et le zip pour un organisme, en un seul calcul.</translation>
+    </message>
+    <message>
       <source>From score {:.2f}: {:,} birds ({:+,})</source>
       <translation>À partir du score {:.2f} : {:,} oiseaux ({:+,})</translation>
+    </message>
+    <message>
+      <source>Gained</source>
+      <translation>Gagné</translation>
     </message>
     <message>
       <source>Geometry</source>
@@ -749,6 +757,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Conserve les placettes du relevé et en ajoute autant.</translation>
     </message>
     <message>
+      <source>Kept</source>
+      <translation>Conservé</translation>
+    </message>
+    <message>
       <source>Labels</source>
       <translation>Annotations</translation>
     </message>
@@ -819,6 +831,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>Look-alike groups</source>
       <translation>Groupes d'oiseaux semblables</translation>
+    </message>
+    <message>
+      <source>Lost</source>
+      <translation>Perdu</translation>
     </message>
     <message>
       <source>Lower end of the 95 % interval</source>
@@ -951,6 +967,10 @@ Les oiseaux rejetés lui apprennent ce qui n'est pas un oiseau. Il ne change jam
     <message>
       <source>No zones</source>
       <translation>Aucune zone</translation>
+    </message>
+    <message>
+      <source>Not compared</source>
+      <translation>Non comparé</translation>
     </message>
     <message>
       <source>Not reviewed, doubtful first</source>
@@ -1275,6 +1295,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
     <message>
       <source>Sensitive species are placed only to a square of this size.</source>
       <translation>Les espèces sensibles ne sont situées qu'à un carré de cette taille près.</translation>
+    </message>
+    <message>
+      <source>Separate several with a semicolon.</source>
+      <translation>Séparez plusieurs valeurs par un point-virgule.</translation>
     </message>
     <message>
       <source>Set up</source>
@@ -2031,6 +2055,10 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
     <message>
       <source>unanimous</source>
       <translation>unanime</translation>
+    </message>
+    <message>
+      <source>up to {} a square metre</source>
+      <translation>jusqu'à {} par mètre carré</translation>
     </message>
     <message>
       <source>webgpu</source>

@@ -143,7 +143,7 @@ class ToolAlgorithm(DeclaredAlgorithm):
             for output in self.outputs:
                 output.put_in_place()
                 results[output.option.name.upper()] = output.hand_over(context)
-        if any(output.temporary and output.project and output.option.required for output in self.outputs):
+        if any(output.would_be_missed for output in self.outputs):
             feedback.pushWarning(tr("The result is temporary, and is lost when QGIS closes. Name a file to keep it."))
         return results
 

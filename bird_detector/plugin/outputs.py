@@ -67,16 +67,13 @@ class Destination:
         value = QgsProcessing.TEMPORARY_OUTPUT if self.in_memory else value
         self.path = Path(algorithm.parameterAsFileOutput({self.key: value}, self.key, context)).absolute()
 
-        self.temporary = Path(QgsProcessingUtils.tempFolder()) in self.path.parents
+        temporary = Path(QgsProcessingUtils.tempFolder()) in self.path.parents
         is_layer = option.kind is Kind.OUTPUT_LAYER
-        if (
-            self.temporary
-            and is_layer
-            and "csv" in option.extensions
-            and any(map(rasters.is_plain, inputs.imagery[:1]))
-        ):
+        if temporary and is_layer and "csv" in option.extensions and any(map(rasters.is_plain, inputs.imagery[:1])):
             self.path = self.path.with_suffix(".csv")
-        self.layer_name = self.layer_name or (tr(option.label) if self.temporary else self.path.stem)
+        self.layer_name = self.layer_name or (tr(option.label) if temporary else self.path.stem)
+
+        self.would_be_missed = temporary and option.required and (self.project is not None or not is_layer)
 
         self.is_geopackage = self.path.suffix.lower() == ".gpkg"
         self.fresh, self.kept = self.path, self._own_survey(inputs, context)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from qgis.core import (
+    QgsMapLayer,
     QgsProcessing,
     QgsProcessingOutputBoolean,
     QgsProcessingOutputDefinition,
@@ -50,14 +51,14 @@ class _Imagery(QgsProcessingParameterRasterLayer):
     """One layer in the dialog. A script may also give a folder or a list, which ``inputs`` and the engine check."""
 
     def checkValueIsAcceptable(self, value: Any, context: Any = None) -> bool:
-        return True
+        return not isinstance(value, QgsMapLayer) or super().checkValueIsAcceptable(value, context)
 
 
 class _Vector(QgsProcessingParameterFeatureSource):
     """One layer in the dialog. Labels may also be a file or folder that only the engine can read."""
 
     def checkValueIsAcceptable(self, value: Any, context: Any = None) -> bool:
-        return True
+        return not isinstance(value, QgsMapLayer) or super().checkValueIsAcceptable(value, context)
 
 
 class _Choice(QgsProcessingParameterEnum):
@@ -98,7 +99,9 @@ def for_tool(tool: Tool) -> list[Parameter]:
 
 
 def for_option(option: Option) -> Parameter:
-    return described(_parameter(option), tr(option.help), option.advanced)
+    typed_list = option.many and is_text(option) and option.kind is not Kind.MODEL
+    several = f" {tr('Separate several with a semicolon.')}" if typed_list else ""
+    return described(_parameter(option), tr(option.help) + several, option.advanced)
 
 
 def described(parameter: Parameter, help: str, advanced: bool = False) -> Parameter:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import html
 
-from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import QCoreApplication, QLocale, QTranslator
+from qgis.core import QgsApplication, QgsSettings
+from qgis.PyQt.QtCore import QCoreApplication, QTranslator
 
 from ..spec.install import ROOT
 
@@ -20,7 +20,7 @@ def tr(text: str) -> str:
 def load_translator() -> QTranslator:
     """The translations into QGIS's language: empty where there are none."""
     translator = QTranslator()
-    language = QLocale(QgsApplication.locale()).name()
+    language = QgsSettings().value("locale/userLocale", QgsApplication.locale())  # QGIS sets it as it starts
     translator.load(f"bird_detector_{language}", str(ROOT / "i18n"))
     return translator
 

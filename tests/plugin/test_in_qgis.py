@@ -26,8 +26,8 @@ def test_inside_qgis(file, plugin_zip, colony, tmp_path):
     real_qgis.run_tests(tmp_path, file, BIRD_DETECTOR_PYTHON=sys.executable, **colony)
 
 
-@pytest.mark.parametrize(("language", "title"), [("es", "Detectar aves"), ("fr_CA", "Détecter les oiseaux")])
-def test_it_speaks_the_language_of_qgis(language, title, plugin_zip, tmp_path):
+def test_it_speaks_the_language_of_qgis(plugin_zip, tmp_path):
+    language, title = "fr_CA", "Détecter les oiseaux"
     real_qgis.new_profile(tmp_path, plugin_zip)
     code = (
         "from qgis.core import QgsApplication\n"

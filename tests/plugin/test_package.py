@@ -61,7 +61,9 @@ def test_pb_tool_packs_the_same_files(plugin_zip, tmp_path):
 
 
 def test_bandit_finds_nothing(unpacked):
-    scan = subprocess.run([TOOLS / "bandit", "-q", "-r", unpacked], capture_output=True, text=True)
+    """One finding blocks a release. Bandit takes NumPy's generator for Python's if it is named ``random``."""
+    command = [TOOLS / "bandit", "-qr", ".", "--format=custom", "--msg-template={relpath}:{line} {test_id} {msg:.50}"]
+    scan = subprocess.run(command, cwd=unpacked, capture_output=True, text=True)
     assert scan.returncode == 0, scan.stdout
 
 

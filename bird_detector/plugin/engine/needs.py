@@ -11,6 +11,8 @@ from ...spec.install import ROOT
 
 #: The newest Pythons have no DirectML or Intel Mac build of ONNX Runtime.
 PYTHON_BELOW = "<3.14"
+#: Later ones bring CUDA 13's libraries, which would overwrite those of CUDA 12.
+TORCH_FOR_CUDA12 = "torch<2.11; sys_platform == 'linux'"
 
 
 class Nvidia(NamedTuple):
@@ -64,6 +66,8 @@ def requirements(runtime: str, extras: Collection[str]) -> list[str]:
     versions = ",".join(filter(None, [plain.split(";")[0].removeprefix("onnxruntime"), build.versions]))
     lines = [line for line in general if package(line) not in {other.package for other in RUNTIMES.values()}]
     optional = [line for extra in sorted({*extras, build.extra} - {""}) for line in declared(extra)]
+    if runtime == "cuda12" and "train" in extras:
+        optional.append(TORCH_FOR_CUDA12)
     return [*lines, build.package + versions, *optional]
 
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from qgis.core import Qgis, QgsApplication, QgsVectorLayer
+from qgis.core import Qgis, QgsApplication, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QObject, QSize, Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QMenu, QToolButton
@@ -23,7 +23,7 @@ from .trials import Trials
 #: The groups of tools in the order of a survey's work. Any other comes after them.
 GROUPS = ("Detect", "Review", "Count", "Map and report", "Learn")
 
-DIALOG_SIZE = QSize(58, 50)  # in lines of text
+DIALOG_SIZE = QSize(56, 44)  # in lines of text
 
 
 class Menu(QObject):
@@ -82,10 +82,20 @@ class Menu(QObject):
         from qgis.processing import createAlgorithmDialog
 
         dialog = createAlgorithmDialog(algorithm_id)
+        dialog.setParameters(self.suggested_input(dialog.algorithm()))
         dialog.show()
         wanted = DIALOG_SIZE * dialog.fontMetrics().height()  # at Processing's own size, the output is out of sight
         dialog.resize(dialog.size().expandedTo(wanted).boundedTo(dialog.screen().availableSize() * 0.9))
         dialog.exec()
+
+    def suggested_input(self, algorithm: ToolAlgorithm) -> dict[str, str]:
+        """The active layer, or else the top one of the right kind, where Processing would leave a blank."""
+        parameter = algorithm.parameterDefinition("INPUT")
+        if parameter is None or parameter.type() not in ("raster", "source"):
+            return {}
+        layers = [self.iface.activeLayer(), *QgsProject.instance().layerTreeRoot().layerOrder()]
+        fitting = [layer for layer in layers if layer is not None and parameter.checkValueIsAcceptable(layer)]
+        return {"INPUT": fitting[0].id()} if fitting else {}
 
     def with_engine(self, work: Callable[[], None], extra: str = "") -> Callable[[], None]:
         """The same work, which on first use offers to set up the engine and then carries on."""

@@ -36,7 +36,7 @@ def _label(text: str = "") -> QLabel:
     label = QLabel(text, wordWrap=True)
     label.setTextFormat(Qt.TextFormat.RichText)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setFixedWidth(WIDTH)
+    label.setMinimumWidth(WIDTH)
     return label
 
 
@@ -78,6 +78,7 @@ class SetupDialog(QDialog):
         self.wheels, self.index, self.python = QgsFileWidget(), QLineEdit(), QgsFileWidget()
         self.wheels.setStorageMode(QgsFileWidget.StorageMode.GetDirectory)
         self.python.setEnabled(not os.environ.get(state.VARIABLE))
+        self.python.fileChanged.connect(self._show_extras)
         advanced = QFormLayout()
         for name, widget in ("wheels", self.wheels), ("index", self.index), ("python", self.python):
             widget.setToolTip(options[name].help)
@@ -124,15 +125,12 @@ class SetupDialog(QDialog):
         self.activateWindow()
 
     def _show_state(self, status: str, extra: str = "") -> None:
-        busy, record, shortfall = self.job is not None, state.record(), state.shortfall(extra)
+        busy, shortfall = self.job is not None, state.shortfall(extra)
         headline = tr("Working. You can use QGIS meanwhile.") if busy else shortfall or tr("The engine is ready.")
         self.headline.setText(f"<b>{paragraphs(headline)}</b>")
         self._say(status)
         self.choices.setEnabled(not busy)
-        for name, box in self.extras.items():
-            installed = record is not None and name in record.extras
-            box.setEnabled(not installed)
-            box.setChecked(installed or box.isChecked())
+        self._show_extras()
         self.progress.setVisible(busy)
         self.cancel_button.setVisible(busy)
         self.install_button.setVisible(not busy)
@@ -142,6 +140,14 @@ class SetupDialog(QDialog):
         main = self.install_button if shortfall and not busy else self.close_button
         main.setDefault(True)
         main.setFocus()
+
+    def _show_extras(self) -> None:
+        """What is installed stays, and nothing is ever added to the user's own Python."""
+        record, own = state.record(), bool(self.python.filePath())
+        for name, box in self.extras.items():
+            installed = record is not None and name in record.extras
+            box.setEnabled(not installed and not own)
+            box.setChecked((installed or box.isChecked()) and not own)
 
     def _say(self, status: str) -> None:
         self.status.setText(paragraphs(status))

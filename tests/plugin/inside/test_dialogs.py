@@ -23,7 +23,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.PyQt.QtWidgets import QDialogButtonBox, QMenu
-from qgis.utils import iface, loadPlugin, startPlugin, unloadPlugin
+from qgis.utils import iface, loadPlugin, plugins, startPlugin, unloadPlugin
 
 
 def choose(text):
@@ -87,6 +87,15 @@ def test_every_kind_of_option_goes_from_its_widget_to_the_command_line(many, col
         "every",
         *("--flag" if kind is Kind.FLAG else f"--{kind.name.lower()}={value}" for kind, value in expected.items()),
     ]
+
+
+def test_dialogs_preselect_a_layer_of_the_right_kind_whichever_is_active(colony):
+    birds = QgsVectorLayer(f"{colony.source().replace('colony.tif', 'reference.gpkg')}|layername=birds")
+    QgsProject.instance().addMapLayer(birds)
+    for name, active, wanted in ("detect", birds, colony), ("count", colony, birds):
+        iface.setActiveLayer(active)
+        algorithm = QgsApplication.processingRegistry().algorithmById(f"birddetector:{name}")
+        assert plugins["bird_detector"].menu.suggested_input(algorithm) == {"INPUT": wanted.id()}
 
 
 def test_the_model_list_shows_cards_and_builds_an_ensemble(colony):
