@@ -126,20 +126,20 @@ def _visit(sheet: Sheet, season: Season, level: Any) -> Iterator[Block]:
         yield Text(f"Reviewed in full: {', '.join(in_full)}.", "note")
     if counts["count"].isna().any():
         yield Text("A dash for an observed count means that it is not known, and is no zero.", "note")
+    if len(seen := counts[counts["count"].fillna(0) > 0]):
+        yield bar_chart(seen.sort_values("count", ascending=False, kind="stable"), season.colours, unit)
     if len(pairs):
         yield Heading("Pairs", level)
         rows = [[row["species"], f"{row['factor']:g}", *_figures(row)] for row in pairs.to_dict("records")]
         yield Table(["Species", "Stated factor", "Pairs from observed", *_FIGURES[1:]], rows)
-    if len(seen := counts[counts["count"].fillna(0) > 0]):
-        yield bar_chart(seen.sort_values("count", ascending=False, kind="stable"), season.colours, unit)
+    yield Heading("Review", level)
+    yield Text(_review(sheet))
 
     imagery = _imagery(sheet)
     with ThreadPoolExecutor(1) as pool:  # both spend their time decoding imagery
         drawn = pool.submit(_section, "Map", level, survey_map(sheet, season.colours, imagery))
         samples = _section("Sample birds", level, sample_birds(sheet, season.colours, imagery))
     yield from [*drawn.result(), *_section("Colonies", level, _colonies(sheet.colonies)), *samples]
-    yield Heading("Review", level)
-    yield Text(_review(sheet))
 
 
 def _section(title: str, level: Any, blocks: Iterator[Block]) -> list[Block]:

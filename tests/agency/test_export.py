@@ -260,6 +260,17 @@ def test_the_files_do_not_depend_on_where_sensitive_birds_are(tmp_path):
     assert out.archive().informationWithheld["Brown Pelican Chick"]
 
 
+def test_a_visit_without_them_does_not_give_the_site_away(tmp_path):
+    surveys = [
+        write_survey(tmp_path / f"{i}.gpkg", birds, site="A", date=f"2026-05-0{i}")
+        for i, birds in ((1, BIRDS), (2, {}))
+    ]
+    out = Export(surveys, tmp_path, sensitive="all")
+    assert out.layer("counts").area.to_list() == pytest.approx([1e8] * 4, rel=0.01)
+    assert out.archive().informationWithheld.all()
+    assert report(surveys, tmp_path, sensitive="all")[1].count("no imagery or birds") == 2
+
+
 def test_a_colony_on_a_grid_line_is_not_split():
     xy = np.column_stack([np.linspace(-0.001, 0.001, 50), np.full(50, 51.5)])
     squares = coarsen(xy, gpd.GeoSeries(crs=4326).crs, 1000)

@@ -31,7 +31,7 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         drawn.outline(sheet.ground)
         middle = shapely.get_coordinates(sheet.ground.centroid)
         label = _place_name(middle[0], sheet)
-        legend = [(SEARCHED, f"Ground that holds {', '.join(sheet.hidden)}")]
+        legend = [(SEARCHED, f"Grid squares of this site's {', '.join(sheet.hidden)}")]
         caption = "To protect a sensitive species, the map shows grid squares, and no imagery or birds."
         yield Picture(drawn.jpeg([(label, sheet.ground)]), "Map of grid squares", legend, caption)
     elif visit.bounds is not None:
@@ -43,7 +43,7 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         legend = [(colour, name) for name, colour in colours.items() if name in groups]
         xy = centres(sheet.birds)
         for colour, name in legend:  # the rarest on top
-            drawn.dots(xy[groups[name]], colour)
+            drawn.dots(xy[groups[name]], colour, 3 if len(groups[name]) > 1000 else 5)
         for name, own in sheet.colonies.groupby("species"):
             drawn.outline(shapely.geometrycollections(own.geometry.array), width=3)
             drawn.outline(shapely.geometrycollections(own.geometry.array), colours[name], 1)
@@ -76,8 +76,8 @@ def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Pat
         yield Text("These were drawn at random from the counted birds, so they may include errors.", "note")
     elif names:
         yield Text("No imagery of the birds was at hand for this report.", "note")
-    if sheet.hidden:
-        yield Text(f"Pictures of {', '.join(sheet.hidden)} are withheld.", "note")
+    if withheld := [name for name in sheet.hidden if name in groups]:
+        yield Text(f"Pictures of {', '.join(withheld)} are withheld.", "note")
 
 
 def _place_name(xy: np.ndarray, sheet: Sheet) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
@@ -21,7 +21,7 @@ from ..colonies import outline_colonies
 from ..counts import ALL_BIRDS, WHOLE_SURVEY
 from ..stages import FLYING, YOUNG, birds_are
 from ..tallies import FIGURES, species_of, tally
-from ..visits import FACTS, Visit, fold, gather
+from ..visits import FACTS, Visit, fold, gather, moved
 from .coarsening import coarsen
 from .fields import MEANINGS
 from .terms import Taxon, describe
@@ -39,7 +39,7 @@ class Sheet:
     birds: gpd.GeoDataFrame
     colonies: gpd.GeoDataFrame
     ground: shapely.Geometry | None  #: what was searched; where birds are hidden, the squares that hold them
-    hidden: list[str]  #: the species that were coarsened
+    hidden: list[str]  #: the species that are coarsened at its site
 
 
 @dataclass(frozen=True)
@@ -88,11 +88,21 @@ def build_season(layers: Sequence[BirdLayer], terms: pd.DataFrame, options: Expo
     for done, visit in enumerate(visits):
         progress(0.1 + 0.5 * done / len(visits), "Counting and outlining")
         sheets.append(_sheet(visit, taxa, options))
+    sheets = [_beside_hidden(sheet, sheets) for sheet in sheets]
     if hidden := list(dict.fromkeys(name for sheet in sheets for name in sheet.hidden)):
         log.info("Coarsened to squares of %g m: %s.", options.coarsen, ", ".join(hidden))
         if isinstance(options, ExportOptions) and any(s.hidden and s.birds.coarse_m.isna().any() for s in sheets):
             log.warning("Other species keep their positions, and show where you flew. To hide all: --sensitive all.")
     return Season(sheets, taxa, options)
+
+
+def _beside_hidden(sheet: Sheet, sheets: Sequence[Sheet]) -> Sheet:
+    """A visit without sensitive birds would give their site away, so it takes the squares of those that have some."""
+    telling = [own for own in sheets if own.hidden and fold(own.visit.fact("site")) == fold(sheet.visit.fact("site"))]
+    if sheet.hidden or not telling:
+        return sheet
+    ground = shapely.union_all([moved(own.ground, own.birds.crs, sheet.birds.crs) for own in telling])
+    return replace(sheet, ground=ground, hidden=list(dict.fromkeys(name for own in telling for name in own.hidden)))
 
 
 def _sheet(visit: Visit, taxa: dict[str, Taxon], options: ExportOptions | ReportOptions) -> Sheet:

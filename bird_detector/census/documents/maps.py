@@ -64,11 +64,11 @@ class Map:
     def outline(self, shape: shapely.Geometry, colour: str = _INK, width: int = 2) -> None:
         cv2.polylines(self._pixels, self._rings(shape), True, ImageColor.getrgb(colour), width, cv2.LINE_AA, _SHIFT)
 
-    def dots(self, xy: NDArray[np.float64], colour: str) -> None:
+    def dots(self, xy: NDArray[np.float64], colour: str, least_pixels: int) -> None:
         column, row = self._place(xy).astype(int).clip(0, [_WIDTH - 1, len(self._pixels) - 1]).T
         marked = np.zeros(self._pixels.shape[:2], np.uint8)
         marked[row, column] = 1
-        size = int(np.clip(0.25 / self._pixel_m, 3, 9)) | 1
+        size = int(np.clip(0.25 / self._pixel_m, least_pixels, 9)) | 1
         grown = cv2.dilate(marked, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size)))
         self._pixels[grown > 0] = ImageColor.getrgb(colour)
 
