@@ -103,6 +103,14 @@ def test_a_working_engine_is_kept_and_a_failed_reinstall_does_not_harm_it():
     assert environments() == before
 
 
+def test_a_tool_that_needs_pytorch_says_so_and_offers_it(wait_until):
+    with pytest.raises(QgsProcessingException, match="optional part of the engine: 'Training"):
+        processing.run("birddetector:train", {"OUTPUT": "TEMPORARY_OUTPUT"})
+    processing.createAlgorithmDialog("birddetector:train").close()
+    wait_until(setup_dialog().extras["train"].isChecked)
+    setup_dialog().extras["train"].setChecked(False)
+
+
 def test_new_needs_ask_for_an_update():
     record = (ENGINE / "engine.json").read_text()
     (ENGINE / "engine.json").write_text(json.dumps({**json.loads(record), "requirements": ["numpy"]}))
