@@ -11,10 +11,9 @@ import onnx
 
 from ..spec.card import CARD_KEY, Card
 from ..spec.errors import InputError
+from .graph import MAX_TILE
 from .layouts import LAYOUTS
 from .layouts.base import SIDE_INPUTS
-
-MAX_TILE = 8192
 
 
 def metadata(graph: onnx.ModelProto) -> dict[str, str]:

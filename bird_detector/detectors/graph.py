@@ -12,6 +12,8 @@ from ..spec.card import Card
 from ..spec.errors import InputError
 
 PIXELS = "bird_detector/pixels"
+MAX_TILE = 8192
+_MAX_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ def image_input(graph: onnx.ModelProto) -> ImageInput:
             last = shape[-1] in (1, 3) and shape[-3] not in (1, 3)
             axes = ("NHWC" if last else "NCHW")[-len(shape) :]
             size = dict(zip(axes, shape, strict=True))
+            if max(size["H"] or 0, size["W"] or 0) > MAX_TILE or (size.get("N") or 0) > _MAX_BATCH:
+                raise InputError(
+                    f"The model's input is larger than {_MAX_BATCH} images of {MAX_TILE} px. Export it smaller."
+                )
             return ImageInput(
                 value.name, tensor.elem_type, axes, size.get("N", 1), size["C"] or 3, size["H"], size["W"]
             )

@@ -32,6 +32,7 @@ class _Deployed(nn.Module):
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         found = self.detector([image[0]])[0]
+        self.scores = found["scores"]  # kept from the tracing, which saves running the network again
         return found["boxes"], found["labels"], found["scores"]
 
 
@@ -68,10 +69,9 @@ def export_torchvision(detector: nn.Module, card: Card, path: Path) -> Card:
             opset_version=17,
             dynamo=False,
         )
-        expected = deployed(image)[2].numpy()
     content = with_card(onnx.load_from_string(stream.getvalue()), card)
     scores = open_session(lambda: content, "cpu").run(["scores"], {"image": image.numpy()})[0]
-    if not np.isclose(scores.max(initial=0), expected.max(initial=0), atol=0.01):
+    if not np.isclose(scores.max(initial=0), deployed.scores.numpy().max(initial=0), atol=0.01):
         raise BirdDetectorError("The exported model does not give PyTorch's answers. Update torch and torchvision.")
     path.write_bytes(content)
     return card

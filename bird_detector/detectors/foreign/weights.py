@@ -44,8 +44,7 @@ def convert(source: Path, given: Mapping[str, Any], output: Path) -> Card:
         entries |= {"threshold": max(settings["score_thresh"], 0.01), "tile": int(settings["patch_size"])}
     card = check_card(Card(**{**entries, **given, "classes": ("bird",)}), source)
     try:
-        detector, labels, background = _build(checkpoint, min(0.05, card.threshold / 2), given.get("max_boxes"))
-        detector.load_state_dict(checkpoint.weights)
+        detector, labels, background = rebuild(checkpoint, min(0.05, card.threshold / 2), given.get("max_boxes"))
     except (LookupError, RuntimeError, ValueError) as error:
         raise InputError(
             f"{source.name} is not a RetinaNet or a Faster R-CNN as torchvision or DeepForest builds them. "
@@ -57,7 +56,7 @@ def convert(source: Path, given: Mapping[str, Any], output: Path) -> Card:
     return export_torchvision(detector, dataclasses.replace(card, classes=classes), output)
 
 
-def _build(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.Module, int, bool]:
+def rebuild(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.Module, int, bool]:
     """The network, its number of labels, and whether the first is the background."""
     weights = checkpoint.weights
     if _RETINANET_SCORES in weights:
@@ -65,12 +64,17 @@ def _build(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.Mo
         settings = {"score_thresh": floor, "detections_per_img": cap, "topk_candidates": cap * CANDIDATES_A_BIRD}
         if checkpoint.deepforest is not None:
             settings["nms_thresh"] = (_DEEPFOREST | checkpoint.deepforest)["nms_thresh"]
-        return _retinanet(weights, num_classes=labels, **settings), labels, False
+        return _loaded(_retinanet(weights, num_classes=labels, **settings), weights), labels, False
     labels, cap = len(weights[_FASTER_RCNN_SCORES]), cap or _FASTER_RCNN_BOXES
     proposals = max(cap * PROPOSALS_A_BIRD, 1000)
     settings = {"box_score_thresh": floor, "box_detections_per_img": cap}
     settings |= {"rpn_pre_nms_top_n_test": proposals, "rpn_post_nms_top_n_test": proposals}
-    return _faster_rcnn(weights, num_classes=labels, **settings), labels, True
+    return _loaded(_faster_rcnn(weights, num_classes=labels, **settings), weights), labels, True
+
+
+def _loaded(network: nn.Module, weights: Weights) -> nn.Module:
+    network.load_state_dict(weights)
+    return network.eval()
 
 
 def _resnet(weights: Weights, **pyramid: Any) -> nn.Module:

@@ -67,7 +67,7 @@ def x(outputs: Tensors, card: Card, size: Size, floor: float) -> Detections:
     stride = np.array(strides)[level]
     row, column = np.divmod(kept - starts[level], size[1] // stride)
     raw = rows[kept, :4].astype(np.float64)
-    centred = np.column_stack([raw[:, 0] + column, raw[:, 1] + row, np.exp(raw[:, 2:])])
+    centred = np.column_stack([raw[:, 0] + column, raw[:, 1] + row, np.exp(raw[:, 2:].clip(max=20))])
     return Detections.of(corners(centred * stride[:, None]), scores, classes)
 
 
