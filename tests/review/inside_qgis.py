@@ -186,15 +186,16 @@ def test_the_whole_loop(tmp_path):
     user.type_name(NAMES[1])
     keys = {NAMES[0]: Key.Key_1, NAMES[1]: Key.Key_2, None: Key.Key_X}
 
-    user.pick(0)
-    for _ in range(40):
-        user.key(keys[user.truth(*user.layer.selectedFeatureIds())])
+    for fid in layer.allFeatureIds()[::4][:40]:
+        layer.selectByIds([fid])
+        user.key(keys[user.truth(fid)])
     user.panel.tabs.setCurrentIndex(1)
     user.press("classify")
     birds = [bird for bird in user.panel.birds.all.values() if bird.named_by == "classifier"]
     assert sum(bird.species == user.truth(bird.fid) for bird in birds) > 0.8 * (layer.featureCount() - 40)
     assert sum(bird.named_by == "person" for bird in user.panel.birds.all.values()) == 40
     assert user.find("saveClassifier").isEnabled()
+    assert "accuracy" in next(user.panel.survey.table("survey").getFeatures())["classifier"]
 
     user.panel.tabs.setCurrentIndex(3)
     user.press("count")
@@ -225,6 +226,33 @@ def test_the_whole_loop(tmp_path):
         low, _, high = rows[name][1].split()
         assert int(rows[name][0]) == pytest.approx(number, abs=3)
         assert int(low) < int(high)
+
+
+def test_plots_drawn_in_processing_join_the_survey_and_counts_go_by_zone(tmp_path):
+    layer = survey_in(tmp_path)
+    processing.runAndLoadResults("birddetector:sample", {"INPUT": layer, "OUTPUT": str(tmp_path / "plots.gpkg")})
+    zones, zone = QgsVectorLayer("Polygon?crs=EPSG:32626&field=name:string", "zones", "memory"), QgsFeature()
+    zone.setAttributes(["Beach"])
+    zone.setGeometry(QgsGeometry.fromRect(layer.extent().buffered(1)))
+    zones.dataProvider().addFeature(zone)
+    QgsProject.instance().addMapLayer(zones)
+    user = User(layer)
+    user.panel.tabs.setCurrentIndex(2)
+    user.key(Key.Key_Space)
+    assert user.panel.plots.current.number == 2
+
+    user.panel.tabs.setCurrentIndex(3)
+    user.find("zones").setLayer(zones)
+    user.press("count")
+    assert user.find("countNote").text().startswith("Corrected by 1 ")
+    cells = [user.find("counts").item(0, column).text() for column in range(3)]
+    assert cells == ["Beach", "Unidentified bird", str(layer.featureCount())]
+
+    plots = user.panel.plots
+    plots.enter()
+    while not any(plot.checked and user.panel.birds.inside(plot.shape) for plot in plots.plots):
+        plots.check()
+    assert plots.reopen(list(user.panel.birds.all.values())) == 1
 
 
 def test_a_temporary_survey_is_saved_first_and_moved_imagery_is_relinked(tmp_path):

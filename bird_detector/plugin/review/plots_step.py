@@ -133,7 +133,6 @@ class PlotsStep(QWidget):
             text = tr("Check a sample of small plots by eye, to correct the count and give it an interval.")
         self.text.setText(text)
         self.draw.setText(tr("Draw new plots") if total else tr("Draw plots"))
-        self.draw.setVisible(self.current is None or not checked)
         self.walk.setVisible(self.current is not None)
         for widget in self.number, self.more:
             widget.setVisible(bool(total) and self.current is None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,16 +10,16 @@ from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from ...spec.errors import InputError
-from ...spec.review import PERSON, SCORE
+from ...spec.review import CLASSIFIER, PERSON, SCORE
 from ...spec.species import bundled_lists
 from ...spec.survey import BIRDS
 from ...spec.tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE
 from ..parameters import MORE
 from ..text import tr
 from . import filters
-from .birds import Birds, Values, plain
+from .birds import Bird, Birds, Values, plain
 from .runner import scratch
-from .survey import copy_file, file_of
+from .survey import Survey, copy_file, file_of
 from .widgets import button, column, label, narrow, row
 
 if TYPE_CHECKING:
@@ -87,24 +88,28 @@ class SpeciesStep(QWidget):
         panel = self.panel
         panel.birds.save()
         before = panel.birds.all
-        copy_names(QgsVectorLayer(f"{output}|layername={BIRDS}", BIRDS, "ogr"), panel.birds)
+        named = QgsVectorLayer(f"{output}|layername={BIRDS}", BIRDS, "ogr")
+        copy_names(named, panel.birds)
+        if report := Survey(named).record.get(CLASSIFIER):
+            panel.survey.note(CLASSIFIER, report)
         renamed = [bird for fid, bird in panel.birds.all.items() if before[fid].species != bird.species]
         reopened = panel.plots.reopen(renamed)
         self.classifier = classifier
         self.keep.setEnabled(classifier.exists())
-        named = sum(bird.named and bird.counted for bird in panel.birds.all.values())
+        number = sum(bird.named and bird.counted for bird in panel.birds.all.values())
         if any(bird.label_next for bird in panel.birds.all.values()) and classifier.exists():
             panel.filters.choose(filters.NEXT)
-            notes = [tr("{:,} birds have a species. Name those shown, and run it again.").format(named)]
+            notes = [tr("{:,} birds have a species. To do better, name those shown and run it again.").format(number)]
         else:
             panel.filters.choose(filters.GROUPS)
             notes = [tr("Each page shows birds that look alike. Name some on each, and run it again.")]
         if isinstance(results.get("ACCURACY"), float):
-            notes.insert(0, tr("It names {:.0%} of your own examples rightly.").format(results["ACCURACY"]))
+            notes.insert(0, tr("Cross-validated accuracy on your labels: {:.0%}.").format(results["ACCURACY"]))
         if reopened:
             notes.append(tr("Species changed in {} checked plots. Check them again.").format(reopened))
         panel.runner.tell(" ".join(notes))
-        panel.runner.message.setToolTip("\n".join(panel.runner.said))
+        table = "\n".join(line for line in panel.runner.said if "  " in line)
+        panel.runner.message.setToolTip(f"<pre>{html.escape(table)}</pre>")
 
     def _keep(self) -> None:
         suggested = self.panel.survey.path.with_suffix(".classifier")
@@ -123,9 +128,14 @@ def copy_names(named: QgsVectorLayer, birds: Birds) -> None:
     birds.layer.updateFields()
     columns = [name for name in (*_NAMING, *_HINTS) if name in named.fields().names()]
     theirs, ours = ([fields.indexOf(name) for name in columns] for fields in (named.fields(), provider.fields()))
+    places: dict[tuple[float, float], list[Bird]] = {}  # a copy may number its features anew
+    for bird in birds.all.values():
+        places.setdefault((bird.x, bird.y), []).append(bird)
     changes = {}
     for feature in named.getFeatures():
-        if (bird := birds.all.get(feature.id())) is not None:
+        centre = feature.geometry().boundingBox().center()
+        if here := places.get((centre.x(), centre.y())):
+            bird = here.pop(0)
             row = feature.attributes()
             fixed: tuple[str, ...] = _NAMING if bird.named_by in (PERSON, SCORE) else ()
             if bird.judged and not fixed:  # a person saw a bird here, and left its species open

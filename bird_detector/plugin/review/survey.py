@@ -161,9 +161,12 @@ class Survey:
 
     def note(self, column: str, value: Any) -> None:
         """Change the survey's record of itself."""
-        if column in self.record:
+        if self.record:
             table = self.table(SURVEY)
-            table.dataProvider().changeAttributeValues({self.record["fid"]: {table.fields().indexOf(column): value}})
+            provider = table.dataProvider()
+            if provider.fieldNameIndex(column) < 0:
+                provider.addAttributes(new_fields({column: type(value)}))
+            provider.changeAttributeValues({self.record["fid"]: {provider.fieldNameIndex(column): value}})
             self.record[column] = value
 
     def imagery(self) -> list[Path]:
