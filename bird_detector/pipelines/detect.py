@@ -15,6 +15,7 @@ from typing import Any
 import geopandas as gpd
 import shapely
 
+from ..detectors.classifier import load_classifier
 from ..detectors.model import Model
 from ..imagery.georeference import Georeference
 from ..imagery.raster import Raster, find_imagery
@@ -31,6 +32,7 @@ from ..storage.survey import Survey, check_survey_output, write_survey
 from ..storage.tables import write_csv
 from ..storage.vectors import in_crs, read_area
 from .carry_over import carry_over, protect_review, read_review
+from .classifying import classify_survey
 from .journal import Journal
 from .naming import Jury
 from .placing import Sheet, image_table, map_tables
@@ -63,6 +65,7 @@ def detect(options: DetectOptions) -> DetectResult:
     protect_review(output, options.review)
     if options.review:
         read_birds(options.review)  # to refuse a bad one now; edits saved during the run are carried over too
+    classifier = load_classifier(options.classifier) if options.classifier else None
     date = _date(options.date)
     bird_size = BirdSize.parse(options.bird_size) if options.bird_size else None
     names = [str(Path(name).absolute() if Path(name).is_file() else name) for name in as_list(options.model)]
@@ -86,6 +89,7 @@ def detect(options: DetectOptions) -> DetectResult:
             record = _record(options, date, models, jury, findings, device)
             kind = "Polygon" if options.geometry == "box" else "Point"
             survey = Survey(birds, candidates, coverage, kind, [source.path for source in sources], record)
+            survey = classify_survey(survey, classifier, options.bands) if classifier else survey
             survey = carry_over(survey, read_review(options.review)) if options.review else survey
             protect_review(output, options.review)  # again: the run may have been long
             write_survey(survey, output, options.overwrite)
@@ -98,7 +102,7 @@ def detect(options: DetectOptions) -> DetectResult:
 
     result = DetectResult(output, len(species), {str(k): int(n) for k, n in species.value_counts().items()}, device)
     progress(1, "Done")
-    _summarise(result, jury)
+    _summarise(result, names_birds=bool(classifier) or len(jury.classes) > 1)
     return result
 
 
@@ -126,6 +130,8 @@ def _inspect(
             )
         if not raster.georeference and options.review:
             raise InputError(f"{path.name} has no georeference to place the earlier review on. Leave it out.")
+        if not raster.georeference and options.classifier:
+            raise InputError(f"{path.name} has no georeference, so the classifier cannot tell sizes. Leave it out.")
         if raster.georeference and not raster.georeference.crs:
             log.warning("%s names no CRS, so the birds have none and their sizes are unknown.", path.name)
         bird_pixels(raster, bird_size)
@@ -177,6 +183,7 @@ def _record(
     settings = {name: value for name, value in dataclasses.asdict(options).items() if name not in private}
     settings["aoi"] = options.aoi and Path(options.aoi).name
     settings["review"] = options.review and Path(options.review).name
+    settings["classifier"] = options.classifier and Path(options.classifier).name
     return {
         "site": options.site,
         "date": date,
@@ -191,7 +198,7 @@ def _record(
     }
 
 
-def _summarise(result: DetectResult, jury: Jury) -> None:
+def _summarise(result: DetectResult, names_birds: bool) -> None:
     log.info("Ran on: %s", result.device)
     rows = [*result.counts.items(), ("Total", result.count)]
     width = max(len(name) for name, _ in rows)
@@ -200,8 +207,8 @@ def _summarise(result: DetectResult, jury: Jury) -> None:
     if UNIDENTIFIED.common_name in result.counts:
         log.info(
             "The model is not sure enough to name some birds. Name them in the layer's 'species' field."
-            if len(jury.classes) > 1
+            if names_birds
             else "This model finds birds and does not name them. For species, choose a regional model such as "
-            "'west-african-seabirds' (--model), or train one on your own labels."
+            "'west-african-seabirds' (--model), or name about 20 birds of each species and run 'species'."
         )
     log.info("Wrote %s", result.output)

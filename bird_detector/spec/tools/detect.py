@@ -25,6 +25,13 @@ class _Files(Options):
 
 @dataclass(frozen=True)
 class DetectOptions(DetectorOptions, _Files):
+    classifier: StrPath | None = option(
+        Kind.FILE,
+        "Species classifier",
+        "Name the birds with a classifier that was saved from the labels of an earlier survey.",
+        None,
+        extensions=("classifier",),
+    )
     review: StrPath | None = option(
         Kind.VECTOR,
         "Earlier review",

@@ -60,6 +60,13 @@ class SpeciesOptions(Options):
         maximum=1,
         advanced=True,
     )
+    ignore_ground: bool = option(
+        Kind.FLAG,
+        "Ignore the ground",
+        "Look only inside each bird's outline. Try it where species share their ground, or for another site.",
+        False,
+        advanced=True,
+    )
     groups: int = option(
         Kind.INTEGER,
         "Look-alike groups",

@@ -1,0 +1,1 @@
+"""Species from a few labelled birds."""

@@ -1,0 +1,85 @@
+"""The columns of a layer of birds, before the classifier fills them in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from ...detectors.classifier import Floats
+from ...pipelines.classifying import sizes_cm
+from ...spec.messages import log
+from ...spec.review import CLASSIFIER, MODEL, PERSON
+from ...spec.species import UNIDENTIFIED, Species, lookup
+from ...spec.survey import ADDED, CONFIRMED, CORRECTED, DETECTED, REJECTED
+from ...spec.tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE, NOT_A_BIRD
+from ...storage.birds import centres
+from ...storage.metres import Metres
+from .labels import own_labels, rejected_by_classifier, text
+
+_WRITTEN = ("species", "status", "code", "named_by", "name_score", BEST_GUESS, LABEL_NEXT, LOOK_ALIKE)
+_USUAL_CM = 35  #: a bird's length, where the layer gives none
+_CROP_LENGTHS = 2.0
+
+
+def start_afresh(given: gpd.GeoDataFrame, listed: Sequence[Species]) -> gpd.GeoDataFrame:
+    """A copy with all the tool's columns, in which an earlier run is undone and people's labels are marked theirs."""
+    # A GeoPackage cannot hold both "Species" and "species".
+    birds = given.rename(columns={n: f"{n}_old" for n in given if n.lower() in _WRITTEN and n not in _WRITTEN})
+    labels, by = own_labels(birds, listed), text(birds, "named_by")
+    if "named_by" not in birds:  # a bare layer: nobody has vouched for its nameless points
+        birds["status"] = birds.status.mask((birds.status == ADDED) & (labels == ""), DETECTED)
+    birds.loc[rejected_by_classifier(birds), "status"] = DETECTED
+    birds["code"] = text(birds, "code").mask(by.isin([MODEL, CLASSIFIER]) & (labels != ""), "")
+    birds["code"] = birds.code.mask((birds.code == UNIDENTIFIED.code) & (labels != "") & (labels != NOT_A_BIRD), "")
+    birds["named_by"] = by
+    birds["name_score"] = pd.to_numeric(text(birds, "name_score").where(by == MODEL), errors="coerce").astype(float)
+    undone = (by == CLASSIFIER) & (labels == "")
+    birds.loc[undone, ["species", "code", "named_by"]] = UNIDENTIFIED.common_name, UNIDENTIFIED.code, ""
+    birds[BEST_GUESS] = ""
+    birds[LABEL_NEXT] = birds[LOOK_ALIKE] = pd.Series(pd.NA, birds.index, "Int32")
+    _label(birds, labels[labels != ""], listed, CORRECTED)
+    return birds
+
+
+def take_labels(birds: gpd.GeoDataFrame, names: pd.Series, listed: Sequence[Species]) -> None:
+    """Give birds the labels of a file, in place. What a person said in the layer itself stands."""
+    names, own = names.set_axis(birds.index[names.index]), own_labels(birds, listed)
+    taken = own[names.index] != ""
+    if differing := (taken & (own[names.index] != names)).sum():
+        log.warning("%d labels differ from what a person said in the layer, which is kept.", differing)
+    names = names[~taken]
+    birds.loc[names.index[names != NOT_A_BIRD], "code"] = ""
+    birds.loc[names.index[birds.status[names.index] == REJECTED], "status"] = DETECTED  # only by their score
+    _label(birds, names, listed, CONFIRMED)
+
+
+def lengths_cm(birds: gpd.GeoDataFrame) -> Floats:
+    """From ``size_cm``, or else from the boxes. NaN where neither tells."""
+    if "size_cm" in birds:
+        return sizes_cm(birds)
+    metres = Metres.around(birds.crs, *np.median(centres(birds), axis=0))
+    bounds = shapely.bounds(metres.from_map(birds.geometry.to_numpy()))
+    return sizes_cm(pd.DataFrame({"size_cm": 100 * (bounds[:, 2:] - bounds[:, :2]).max(axis=1).round(3)}))
+
+
+def crop_side_cm(birds: pd.DataFrame, sizes: Floats) -> float:
+    """It rests on the detections alone, which a review does not change, so that cached features stay of use."""
+    known = np.isfinite(sizes)
+    detected = known & (birds.status != ADDED).to_numpy()
+    length = np.median(sizes[detected if detected.any() else known]) if known.any() else _USUAL_CM
+    return float(round(_CROP_LENGTHS * length))
+
+
+def _label(birds: pd.DataFrame, names: pd.Series, listed: Sequence[Species], status: str) -> None:
+    """Mark these birds as a person's. Those that were unreviewed get ``status``."""
+    birds.loc[names.index, ["named_by", "name_score"]] = PERSON, np.nan
+    birds.loc[names.index[names == NOT_A_BIRD], "status"] = REJECTED
+    names = names[names != NOT_A_BIRD]
+    codes = names.map({name: lookup(name, listed).code for name in names.unique()})
+    birds.loc[names.index, "species"] = names
+    birds.loc[codes.index[codes != ""], "code"] = codes[codes != ""]
+    birds.loc[names.index[birds.status[names.index] == DETECTED], "status"] = status

@@ -1,0 +1,79 @@
+"""Writing the named birds, with all else that their survey holds."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import pandas as pd
+import pyogrio
+
+from ...pipelines.carry_over import protect_review
+from ...spec.errors import InputError
+from ...spec.options import StrPath
+from ...spec.survey import BIRDS, FORMATS, SURVEY, TABLES
+from ...storage.birds import BirdLayer
+from ...storage.labels.marks import BOX
+from ...storage.outputs import check_output, staged
+from ...storage.survey import Survey, _relative, check_survey_output, write_survey
+from ...storage.vectors import layer_names, read_layer, split_source, write_layer
+
+
+def check_named_output(output: StrPath, source: StrPath, labels: StrPath | None, overwrite: bool) -> Path:
+    """It may replace the input or an earlier result, but not the labels, another review, or a user's other layers."""
+    path = check_output(output, FORMATS, overwrite)
+    check_survey_output(path, overwrite)
+    own = split_source(source)[0]
+    if path.exists() and not _same(path, own):
+        if labels and _same(path, split_source(labels)[0]):
+            raise InputError(f"{path.name} is both the labels and the output. Choose another output.")
+        protect_review(path, source)
+        is_filled = path.suffix.lower() == ".gpkg" and path.stat().st_size
+        if is_filled and (others := set(layer_names(path)) - {*TABLES, *layer_names(own)}):
+            raise InputError(
+                f"{path.name} holds the layer '{min(others)}', which would be lost. Choose another output."
+            )
+    return path
+
+
+def write_named(birds: gpd.GeoDataFrame, layer: BirdLayer, source: StrPath, path: Path, report: dict[str, Any]) -> None:
+    own = split_source(source)[1] or (BIRDS if BIRDS in layer_names(layer.path) else None)
+    info = pyogrio.read_info(layer.path, layer=own)
+    whole = [name for name, kind in zip(info["fields"], info["dtypes"], strict=True) if kind.startswith("int")]
+    birds = birds.astype({name: "Int64" for name in whole if birds[name].dtype == float})  # those with empty cells
+    birds = birds.drop(columns=[name for name in birds if name.lower() == "fid"])
+    kinds = birds.geom_type.unique()
+    kind = kinds[0] if len(kinds) == 1 else "Unknown" if len(kinds) else info["geometry_type"]
+    if path.suffix.lower() != ".gpkg":
+        boxes = {f"box_{side}": values for side, (_, values) in zip(BOX, birds.bounds.items(), strict=True)}
+        birds = birds.assign(**{name: birds.get(name, values).fillna(values) for name, values in boxes.items()})
+        write_survey(Survey(birds, birds[:0], birds[:0], kind, layer.imagery, layer.record), path, overwrite=True)
+        return
+
+    with staged(path) as fresh:
+        if layer.record or _same(path, layer.path):
+            _copy(layer.path, fresh)
+            ids = pyogrio.read_dataframe(layer.path, own, columns=[], read_geometry=False, fid_as_index=True).index
+            birds = birds.assign(fid=ids) if len(ids) == len(birds) else birds  # joins and selections rest on them
+        write_layer(birds, fresh, BIRDS, geometry_type=kind)
+        if layer.record:
+            imagery = json.dumps([_relative(file.resolve(), path.parent.resolve()) for file in layer.imagery])
+            record: pd.DataFrame = read_layer(f"{layer.path}|layername={SURVEY}")
+            write_layer(record.assign(imagery=imagery, classifier=json.dumps(report)), fresh, SURVEY)
+
+
+def _same(path: Path, other: Path) -> bool:
+    return path.exists() and other.exists() and path.samefile(other)
+
+
+def _copy(source: Path, fresh: Path) -> None:
+    """SQLite's own copy takes in what QGIS has saved to a file that it still holds open."""
+    try:
+        with contextlib.closing(sqlite3.connect(source)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
+            old.backup(new)
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error
