@@ -182,6 +182,7 @@ def test_the_whole_loop(tmp_path):
     layer = survey_in(tmp_path)
     layer.dataProvider().deleteFeatures([fid for fid in layer.allFeatureIds() if fid % 10 == 0])  # birds to find
     user = User(layer)
+    user.key(Key.Key_Escape)
     user.type_name(NAMES[0])
     user.type_name(NAMES[1])
     keys = {NAMES[0]: Key.Key_1, NAMES[1]: Key.Key_2, None: Key.Key_X}
