@@ -10,14 +10,12 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ..spec.errors import InputError
 from ..spec.messages import log, progress
 from ..spec.options import as_list, takes
 from ..spec.tools._census import COLONIES, OutlineOptions
 from ..spec.tools.colonies import ColoniesOptions
 from ..storage.birds import centres
 from ..storage.outputs import check_output, staged
-from .density import Grid
 from .layers import check_layers_output, write_layers
 from .outlines import find_colonies
 from .stages import FLYING, birds_are
@@ -38,21 +36,22 @@ class ColoniesResult:
 @takes(ColoniesOptions)
 def colonies(options: ColoniesOptions) -> ColoniesResult:
     """Outline each species' colonies, and write the density of all birds as a raster."""
+    from .density import Grid  # the tools that only want outlines do without rasterio
+
     output = check_layers_output(options, [COLONIES])
     beside = output.with_name(f"{output.stem}-density.tif")
     density = check_output(options.density or beside, ["tif", "tiff"], options.overwrite)
     visit = Visit.of(read_sources([options.input], options.species_field, as_list(options.coverage)))
-    if visit.bounds is None:
-        raise InputError(f"{visit.layers[0].path.name} has no birds, and no searched ground. Choose another layer.")
+    bounds, ground = (np.zeros(4), shapely.Polygon()) if visit.bounds is None else (visit.bounds, visit.coverage)
     if options.cell:
-        Grid(visit.bounds, visit.birds.crs, options.cell, 1)  # refuses too fine a cell before the long work
+        Grid(bounds, visit.birds.crs, options.cell, 1)  # refuses too fine a cell before the long work
     progress(0.2, "Outlining colonies")
     table = outline_colonies(visit, options)
     progress(0.8, "Mapping density")
     inside = int(table["count"].sum())
-    grid = Grid(visit.bounds, visit.birds.crs, options.cell, inside / table.area_m2.sum() if inside else 0.1)
+    grid = Grid(bounds, visit.birds.crs, options.cell, inside / table.area_m2.sum() if inside else 0.1)
     with staged(density) as fresh_density, staged(output) as fresh:
-        grid.write(centres(visit.birds), visit.coverage, fresh_density)
+        grid.write(centres(visit.birds), ground, fresh_density)
         write_layers({COLONIES: table}, fresh)
 
     for name, own in table.groupby("species", sort=False):
@@ -61,7 +60,7 @@ def colonies(options: ColoniesOptions) -> ColoniesResult:
     log.info("%d birds are in no colony.", len(visit.birds) - inside)
     if table.empty and len(visit.birds):
         log.warning("No birds stand close enough for a colony. To loosen the rule, set --gap or --min-birds.")
-    if visit.coverage is None:
+    if ground is None:
         log.info("The ground that was searched is unknown (--coverage), so all ground without birds has density 0.")
     log.info("Wrote %s, and %s with cells of %g m", output, density.name, grid.cell_m)
     return ColoniesResult(output, density, len(table), inside, len(visit.birds) - inside)

@@ -58,8 +58,9 @@ class Grid:
         tops = t.f + t.e * np.arange(self.rows)  # a cell's area changes with latitude
         left = t.c + t.a * (self.columns // 2)
         values /= shapely.area(self._metres.from_map(shapely.box(left, tops + t.e, left + t.a, tops)))[:, None]
-        if coverage is not None and not coverage.is_empty:
-            values[geometry_mask([coverage], shape, t, all_touched=True) & (values == 0)] = NO_DATA
+        if coverage is not None:
+            unsearched = coverage.is_empty or geometry_mask([coverage], shape, t, all_touched=True)
+            values[unsearched & (values == 0)] = NO_DATA
         crs = self.crs and self.crs.to_wkt()
         with rasterio.open(
             path, "w", "GTiff", self.columns, self.rows, 1, crs, t, "float32", NO_DATA, compress="deflate", tiled=True

@@ -20,7 +20,7 @@ _LEAST_REACH, _WIDEST_LINK, _STEP = 0.05, 50.0, 1.2
 _SETTLED = 1.8  #: a group is whole once links this many times its mean reach add nobody
 _CONTRAST = 4  #: times the density of the species' other birds
 _CROWDED = 0.1  #: birds a square metre
-_EVEN = 0.48  #: nearest neighbour over reach; birds at random give 0.32
+_EVEN, _CHANCE = 0.35, 0.45  #: nearest neighbour over reach, which is 0.32 at random, and its play in a group of one
 _LOOSER_BESIDE, _LOOSER_APART = 3, 6  #: times the reach in the species' denser colonies
 _SPAN = 2.4  #: the longest side of an outline's triangles, in reaches
 _MARGIN = 0.33  #: of the ground's side that one bird has
@@ -86,7 +86,8 @@ def _groups(nearest: Points, reach: Points, neighbours: Rows, extent_m2: float, 
         size = np.bincount(group)
         usual = np.bincount(group, reach[rows]) / size
         density = k / (np.pi * usual**2)
-        even = np.bincount(group, nearest[rows]) / size >= _EVEN * usual * np.sqrt(_NEIGHBOURS / k)
+        evenness = np.bincount(group, nearest[rows]) / size / usual * np.sqrt(k / _NEIGHBOURS)
+        even = evenness >= _EVEN + _CHANCE / np.sqrt(size)
         found = (size >= min_birds) & (link >= _SETTLED * usual)
         found &= even | (density >= _CROWDED) | (density * extent_m2 >= _CONTRAST * free.sum())
         if found.any() and not free.all():  # loafers stand much further apart than the nests that were found

@@ -27,6 +27,11 @@ def test_one_species_may_nest_at_two_spacings():
     assert min(iou(dense.outline, DISC), iou(loose.outline, RING)) >= 0.9
 
 
+def test_wide_territories_are_a_colony_with_nothing_to_compare_them_with():
+    (colony,) = outlines(nests(DISC, 4))
+    assert iou(colony.outline, DISC) >= 0.9
+
+
 def test_a_small_colony_is_found_among_more_strays():
     small = shapely.Point(100, 100).buffer(3)
     (colony,) = outlines(np.vstack([nests(small, 0.5), scatter(GROUND, 0.01)]))
@@ -83,8 +88,10 @@ def test_a_digitised_layer_without_its_rejected_and_flying_birds(tmp_path):
 
 
 def test_no_birds_give_an_empty_layer(tmp_path):
-    result = bird_detector.colonies(write_survey(tmp_path / "s.gpkg", {}), tmp_path / "c.gpkg")
-    assert gpd.read_file(result.output).empty and result.density.exists()
+    points({}).to_file(tmp_path / "bare.gpkg")
+    for source in (tmp_path / "bare.gpkg", write_survey(tmp_path / "s.gpkg", {})):
+        result = bird_detector.colonies(source, tmp_path / "c.gpkg", overwrite=True)
+        assert gpd.read_file(result.output).empty and result.density.exists()
 
 
 def test_nothing_is_lost_to_a_wrong_output(tmp_path):

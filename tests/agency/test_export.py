@@ -99,7 +99,7 @@ def test_counts_and_estimates_agree_everywhere(checked, tmp_path):
 
 @pytest.mark.parametrize("text", ["=1+1", '<b>x</b> & "y"'])
 def test_names_stay_text(tmp_path, text):
-    survey = write_survey(tmp_path / "s.gpkg", {text: nests(DISC, 2)})
+    survey = write_survey(tmp_path / "s.gpkg", {text: nests(DISC, 2)}, crs=4326)
     facts = {"site": text, "date": "2026-05-01", "observer": text, "notes": text, "time": "7:30"}
     out = Export(survey, tmp_path, **facts)
     assert out.counts.site[0] == ("'" + text if text[0] == "=" else text) and out.counts.time[0] == "07:30"

@@ -85,4 +85,4 @@ def _place_name(xy: np.ndarray, sheet: Sheet) -> str:
     if crs is None or crs.geodetic_crs is None:
         return ""
     x, y = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy)
-    return f"{abs(y):.4f}\u00b0 {'NS'[y < 0]}, {abs(x):.4f}\u00b0 {'EW'[x < 0]}"
+    return f"{abs(y):.4f}\u00b0 {'S' if y < 0 else 'N'}, {abs(x):.4f}\u00b0 {'W' if x < 0 else 'E'}"
