@@ -26,6 +26,7 @@ from ..spec.survey import FIELDS, SURVEY
 from ..storage.birds import BirdLayer, centres, read_birds
 from ..storage.metres import Metres
 from ..storage.vectors import in_crs, layer_names, split_source
+from .plots import read_sample
 from .zones import holder
 
 FACTS = ("site", "date", "time", "observer", "notes")
@@ -236,5 +237,10 @@ def _split(layer: BirdLayer, record: dict[str, Any]) -> Iterator[BirdLayer]:
     if not keys:
         yield dataclasses.replace(layer, record=record)
         return
+    if read_sample(layer):
+        raise InputError(
+            f"{layer.path.name} holds several sites or dates, and one sample of plots cannot correct each of them. "
+            "Save each visit as its own layer, or give one --site and --date."
+        )
     for values, birds in layer.birds.groupby(list(keys.values())):
         yield dataclasses.replace(layer, birds=birds, record=record | dict(zip(keys, values, strict=True)))

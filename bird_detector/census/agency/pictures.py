@@ -45,7 +45,7 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         for colour, name in legend:  # the rarest on top
             drawn.dots(xy[groups[name]], colour, 3 if len(groups[name]) > 1000 else 5)
         for name, own in sheet.colonies.groupby("species"):
-            drawn.outline(shapely.geometrycollections(own.geometry.array), width=3)
+            drawn.outline(shapely.geometrycollections(own.geometry.array), width=2)
             drawn.outline(shapely.geometrycollections(own.geometry.array), colours[name], 1)
         largest = sheet.colonies[:MOST_COLONIES]
         caption = "Each dot is one point of the survey. Outlines are colonies, numbered as in their table."
