@@ -24,9 +24,10 @@ def report(name: str, seconds: float) -> None:
 def load_plugin(name: str) -> None:
     from qgis import utils
 
-    start = time.perf_counter()
+    start, start_cpu = time.perf_counter(), time.thread_time()
     assert utils.loadPlugin("bird_detector") and utils.startPlugin("bird_detector")
     report(name, time.perf_counter() - start)
+    report("  of which processor time", time.thread_time() - start_cpu)
 
 
 def run_in_dialog(algorithm: str, parameters: dict[str, str], cancel_at: float | None = None) -> None:
@@ -52,7 +53,7 @@ def run_in_dialog(algorithm: str, parameters: dict[str, str], cancel_at: float |
     timer.start()
     loop.exec()
     timer.stop()
-    assert dialog.wasExecuted() != bool(cancel_at), "The run failed, or ended before it could be cancelled."
+    assert bool(dialog.results()) != bool(cancel_at), "The run failed, or ended before it could be cancelled."
     if cancelled:
         report("Cancel, until the dialog is free", beats[-1] - cancelled[0])
     else:
