@@ -30,6 +30,7 @@ class Variety:
     oversample: float = 0.5  #: 0 draws classes as often as they occur, 1 draws them all equally often
     colour: float = 0.5  #: the strength of changes in light and colour, from 0 to 1
     coarsen: float = 0.1  #: the share of crops that lose resolution, as if taken from higher up
+    splice: float = 0.0  #: the share of crops with a piece of another in them, so that surroundings tell less
     retouch: Retouch | None = None
 
 
@@ -66,14 +67,19 @@ class Cropper:
         self._bird_scenes = np.repeat(np.arange(len(scenes)), counts)
         self._bird_centres = np.concatenate([scene.centres for scene in scenes])
 
-    def draw(self, random: Generator) -> Scene:
+    def _plain(self, random: Generator) -> Scene:
         if len(self._bird_odds) and random.random() < self.variety.on_birds:
             bird = _pick(self._bird_odds, random)
             index, place = int(self._bird_scenes[bird]), self._bird_centres[bird]
         else:
             index = _pick(self._scene_odds, random)
             place = self._ground[index][random.integers(len(self._ground[index]))]
-        crop = _cut(self.scenes[index], self._pyramids[index], place, self.variety.size, random)
+        return _cut(self.scenes[index], self._pyramids[index], place, self.variety.size, random)
+
+    def draw(self, random: Generator) -> Scene:
+        crop = self._plain(random)
+        if self.variety.splice and random.random() < self.variety.splice:
+            crop = _splice(crop, self._plain(random), random)
         if self.variety.retouch:
             crop = self.variety.retouch(crop, random)
         pixels = _relight(crop.pixels, self.variety.colour, random)
@@ -134,6 +140,18 @@ def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, random
     near = np.flatnonzero((np.abs(centres - size / 2) < size / 2 + 16).all(1))
     sizes = np.sqrt(scene.sizes[near] ** 2 @ linear.T**2)  # the box of the ellipse that fills the old box
     return Scene(pixels, boxes_around(centres[near], sizes), scene.classes[near], scene.sized[near], complete)
+
+
+def _splice(crop: Scene, other: Scene, random: Generator) -> Scene:
+    """The crop with a rectangle of the other in it."""
+    size = len(crop.pixels)
+    extent = random.integers(size // 3, size, 2)
+    start = random.integers(0, size - extent + 1)
+    piece = np.s_[start[1] : start[1] + extent[1], start[0] : start[0] + extent[0]]
+    pixels, complete = crop.pixels.copy(), crop.complete_mask()
+    pixels[piece], complete[piece] = other.pixels[piece], other.complete_mask()[piece]
+    covered, added = ((np.abs(each.centres - start - extent / 2) < extent / 2).all(1) for each in (crop, other))
+    return replace(crop.only(~covered).plus(other.only(added)), pixels=pixels, complete=complete)
 
 
 def _relight(pixels: NDArray, strength: float, random: Generator) -> NDArray:

@@ -41,6 +41,14 @@ class Scene:
             sized=np.hstack([self.sized, other.sized]),
         )
 
+    def only(self, birds: NDArray) -> Scene:
+        """This scene with the chosen birds alone."""
+        return replace(self, boxes=self.boxes[birds], classes=self.classes[birds], sized=self.sized[birds])
+
+    def complete_mask(self) -> NDArray[np.bool_]:
+        """A fresh copy of ``complete``, which is never None."""
+        return np.ones(self.pixels.shape[:2], bool) if self.complete is None else self.complete.copy()
+
     @property
     def centres(self) -> NDArray[np.float32]:
         return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2

@@ -1,0 +1,87 @@
+"""The three networks, in the order that they are trained. This needs PyTorch and OpenCV, and no GIS library."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ...spec.messages import log
+from ..augment import Variety
+from ..export import export, load
+from ..fit import Plan, fit, torch_device
+from ..network import Network
+from . import lessons
+from .cards import BIRDS, SEABIRDS
+from .selftraining import marked, sightings
+from .sources import COLONY_CM, NO_BIRDS, SPECIES, Source
+
+_SCOUT_ZOOM = 0.8
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """Each product is a file in ``folder``, and is made only where it is missing."""
+
+    folder: Path
+    sources: list[Source]
+    effort: float = 1.0  #: the share of the recipe's steps, and of its drawings, to make
+    workers: int = max((os.cpu_count() or 1) - 2, 0)
+
+    def imagenet(self) -> Network:
+        path = self.folder / "imagenet.onnx"
+        if not path.exists():
+            export(Network(imagenet=True), BIRDS, path)
+        return load(path)[0]
+
+    def _share(self, amount: int, least: int = 1) -> int:
+        return max(round(amount * self.effort), least)
+
+    def _plan(self, steps: int, batch: int, learning_rate: float, variety: Variety) -> Plan:
+        batch = min(batch, self._share(20 * batch, least=2))  # only trial runs are so slight as to shrink it
+        return Plan(
+            steps=self._share(steps), batch=batch, learning_rate=learning_rate, variety=variety, workers=self.workers
+        )
+
+    def colony(self) -> list[Source]:
+        """The colony's blocks with all their birds, as a network taught on the colony's few marks finds them."""
+        blocks, path = [source for source in self.sources if source.role == "colony"], self.folder / "sightings.npz"
+        if not path.exists():
+            log.info("Marking the colony's birds.")
+            scout = self.imagenet()
+            variety = Variety(size=96, on_birds=0.5, oversample=0, colour=0.3, coarsen=0)
+            fit(scout, lessons.scouting(self.sources), replace(self._plan(1200, 16, 3e-3, variety), workers=0))
+            scout.to(torch_device())
+            seen = {block.name: np.column_stack(sightings(scout, block.scene.pixels, _SCOUT_ZOOM)) for block in blocks}
+            np.savez(path, allow_pickle=False, **seen)
+        with np.load(path) as rows:
+            return [marked(block, rows[block.name][:, :4], rows[block.name][:, 4]) for block in blocks]
+
+    def birds(self, leave_out: str | None = None) -> Path:
+        path = self.folder / (f"without-{leave_out}.onnx" if leave_out else "birds.onnx")
+        if not path.exists():
+            stills = [lessons.distinct(source) for source in self.sources if source.role == "train"]
+            sources = [source for source in stills + self.colony() if source.site != leave_out]
+            log.info("Training %s.", path.name)
+            random, network = np.random.default_rng(0), self.imagenet()
+            collage = lessons.collage(sources, random, kinds=self._share(1000, least=8))
+            variety = Variety(on_birds=0.45, oversample=0.3, colour=0.5, coarsen=0.1, splice=0.5, retouch=collage)
+            scenes = lessons.scenes(sources) + lessons.drawn_ground(random, self._share(150))
+            fit(network, scenes, self._plan(10_000, 96, 3e-3, variety))
+            export(network, BIRDS, path)
+        return path
+
+    def seabirds(self) -> Path:
+        path = self.folder / f"{SEABIRDS.name}.onnx"
+        if not path.exists():
+            network = load(self.birds())[0]
+            network.reset_classes(len(SPECIES))
+            log.info("Training %s.", path.name)
+            empty = [source for source in self.sources if source.role == "train" and source.site == NO_BIRDS]
+            scenes = lessons.regional(self.colony(), empty, COLONY_CM / (SEABIRDS.resolution_cm or COLONY_CM))
+            variety = Variety(on_birds=0.7, oversample=0.7, colour=0.4, coarsen=0.05)
+            fit(network, scenes, self._plan(3000, 96, 2e-3, variety))
+            export(network, SEABIRDS, path)
+        return path
