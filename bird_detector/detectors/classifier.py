@@ -30,8 +30,9 @@ VERSION = 1
 MAX_BYTES = 50_000_000
 
 _ROOM = 1.25  #: a crop is at least this many times its bird's length
+_STRANGE = 2.4  #: standard deviations from a class's examples, at which a bird has no chance of it
 _SHARE_ROUNDS = 30
-_TRUST_IN_SHARES = 0.5  #: full trust starves rare species
+_TRUST_IN_SHARES = 0.35  #: full trust starves rare species
 _EVEN_BIRDS = 10  #: of each class are imagined, so that a small survey keeps nearly even shares
 
 
@@ -77,6 +78,13 @@ def with_size(features: NDArray[np.floating], sizes_cm: Floats) -> Floats:
     return np.column_stack([features, np.log(sizes_cm)])
 
 
+def standardised(features: Floats, mean: Floats, scale: Floats) -> Floats:
+    standard = features - mean
+    standard /= scale
+    standard[np.isnan(standard[:, -1]), -1] = 0
+    return standard
+
+
 def weigh(logits: Floats, trust: float) -> Floats:
     """(n, k) chances, from logits for equally common classes and from the shares that these birds suggest.
 
@@ -99,7 +107,7 @@ class Linear:
     weights: Floats  #: (k, d), for classes that are equally common
     bias: Floats  #: (k,)
     centres: Floats  #: (k, d): of each class's examples
-    reach: Floats  #: (k,): how far from its centre a bird of the class may be
+    strictness: Floats  #: (k, d): the weight of each squared difference from a centre
 
     def chances(self, features: Floats, exempt: NDArray[np.bool_]) -> Floats:
         """(n, k). Classes that are common among these birds are favoured.
@@ -107,10 +115,11 @@ class Linear:
         A bird unlike the examples of a class has less chance of it, unless the class is ``exempt``. What its row then
         lacks of 1 is the chance of a species that nobody labelled.
         """
-        standard = np.nan_to_num((features - self.mean) / self.scale)
+        standard = standardised(features, self.mean, self.scale)
         chances = weigh(standard @ self.weights.T + self.bias, _TRUST_IN_SHARES)
-        squares = (standard**2).sum(axis=1)[:, None] - 2 * standard @ self.centres.T + (self.centres**2).sum(axis=1)
-        likeness = (2 - np.sqrt(squares.clip(0)) / self.reach).clip(1e-3, 1)
+        pulls = self.centres * self.strictness
+        squares = standard**2 @ self.strictness.T - 2 * standard @ pulls.T + (self.centres * pulls).sum(axis=1)
+        likeness = (_STRANGE - np.sqrt(squares.clip(0))).clip(1e-3, 1)
         return chances * np.where(exempt, 1, likeness)
 
 

@@ -92,12 +92,13 @@ def _cut(raster: Raster, zoom: Zoom, centres: NDArray[np.float64], sides: NDArra
     first = np.floor((centres - sides / 2).min(axis=0) - 1).clip(0).astype(int)
     last = np.minimum(np.ceil((centres + sides / 2).max(axis=0) + 1), raster.size(zoom)).astype(int)
     patch = raster.read((first[0], first[1], last[0], last[1]), zoom)
-    shown = np.flatnonzero(shapely.intersects_xy(patch.ground, centres)) if patch else np.empty(0, np.intp)
+    if patch is None:
+        return np.empty(0, np.intp), np.empty((0, pixels, pixels, 3), np.uint8)
+    shown = np.flatnonzero(shapely.dwithin(patch.ground, shapely.points(centres), sides.min(axis=1) / 5))
     crops = np.empty((len(shown), pixels, pixels, 3), np.uint8)
-    if patch:
-        window, steps = np.ascontiguousarray(patch.pixels), sides[shown] / pixels
-        corners = centres[shown] - first - sides[shown] / 2 + steps / 2 - 0.5  # OpenCV counts from a pixel's middle
-        for crop, (across, down), (left, top) in zip(crops, steps, corners, strict=True):
-            to_window = np.array([[across, 0, left], [0, down, top]])
-            cv2.warpAffine(window, to_window, (pixels, pixels), crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    window, steps = np.ascontiguousarray(patch.pixels), sides[shown] / pixels
+    corners = centres[shown] - first - sides[shown] / 2 + steps / 2 - 0.5  # OpenCV counts from a pixel's middle
+    for crop, (across, down), (left, top) in zip(crops, steps, corners, strict=True):
+        to_window = np.array([[across, 0, left], [0, down, top]])
+        cv2.warpAffine(window, to_window, (pixels, pixels), crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     return shown, crops

@@ -7,6 +7,7 @@ import csv
 import functools
 import io
 import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ def load_list(name: StrPath) -> tuple[Species, ...]:
     if path.stat().st_size > MAX_LIST_BYTES:
         raise InputError(f"{path.name} is over {MAX_LIST_BYTES / 1e6:g} MB. Keep only your region's species in it.")
     try:
-        rows = _rows(path.read_text(encoding="utf-8-sig"), path)
+        rows = _rows(unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig")), path)
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path.name} cannot be read ({error}). Save it as 'CSV UTF-8'.") from error
     listed: dict[str, Species] = {}

@@ -12,16 +12,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ...detectors.cache import cache_folder
 from ...detectors.classifier import Floats
 from ...imagery.raster import Raster
 from ...pipelines.classifying import Viewer
-from ...pipelines.journal import KEEP_S, journal_path
 from ...spec.errors import BirdDetectorError
 from ...spec.install import version
 from ...spec.messages import log
 from ...storage.outputs import staged
 
-_KEEP_FILES = 12
+_KEEP_FILES, _KEEP_S = 12, 30 * 24 * 3600
 
 
 def cached_features(viewer: Viewer, xy: Floats, sides_cm: Floats) -> NDArray[np.float16]:
@@ -45,7 +45,7 @@ def _path(viewer: Viewer) -> Path:
     for file in viewer.imagery:
         with Raster(file.resolve(), viewer.bands) as raster:
             facts.append(raster.identity)
-    return journal_path().with_name("features") / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}.npz"
+    return cache_folder() / "features" / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}.npz"
 
 
 def _read(path: Path) -> tuple[NDArray[np.uint64], NDArray[np.float16]]:
@@ -63,7 +63,7 @@ def _write(path: Path, keys: NDArray[np.uint64], features: NDArray[np.float16]) 
             np.savez(fresh, keys=keys, features=features)
         newest_first = sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
         for number, file in enumerate(newest_first):
-            if number >= _KEEP_FILES or time.time() - file.stat().st_mtime > KEEP_S:
+            if number >= _KEEP_FILES or time.time() - file.stat().st_mtime > _KEEP_S:
                 file.unlink()
     except (OSError, BirdDetectorError):
         log.warning("%s cannot be written, so a rerun will take as long as this run.", path.parent)

@@ -28,7 +28,7 @@ _CROP_LENGTHS = 2.0
 def start_afresh(given: gpd.GeoDataFrame, listed: Sequence[Species]) -> gpd.GeoDataFrame:
     """A copy with all the tool's columns, in which an earlier run is undone and people's labels are marked theirs."""
     # A GeoPackage cannot hold both "Species" and "species".
-    birds = given.rename(columns={n: f"{n}_old" for n in given if n.lower() in _WRITTEN and n not in _WRITTEN})
+    birds = given.rename(columns={n: f"{n[:8]}_0" for n in given if n.lower() in _WRITTEN and n not in _WRITTEN})
     labels, by = own_labels(birds, listed), text(birds, "named_by")
     if "named_by" not in birds:  # a bare layer: nobody has vouched for its nameless points
         birds["status"] = birds.status.mask((birds.status == ADDED) & (labels == ""), DETECTED)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from ...detectors.classifier import Floats, Linear, weigh
+from ...detectors.classifier import Floats, Linear, standardised, weigh
 from .blocks import BLOCKS
 
 Rows = NDArray[np.intp]
@@ -16,12 +16,11 @@ Rows = NDArray[np.intp]
 FOLDS = 5
 MAX_EXAMPLES = 400  #: of one class: a lasso may name thousands, and more add only time
 _FIRST_FIT, _FIT = 100.0, 30.0  #: the inverse of the penalty on weights, on labels alone and with borrowed birds
-_ROUNDS, _SURE, _BORROWED = 3, 0.8, 200  #: each round borrows up to so many birds of a class, if it is so sure
-_LABEL_SAY = 3.0  #: in borrowed birds
+_ROUNDS, _SURE, _BORROWED = 3, 0.9, 200  #: each round borrows up to so many birds of a class, if it is so sure
+_LABEL_SAY = 10.0  #: in borrowed birds
 _SAMPLE = 5000
 _SIZE_SCALE = 0.45  #: of the log of a bird's length
 _UNUSED = 1e9  #: a scale that leaves a figure no say
-_REACH = 1.5  #: times the distance from their centre within which nine examples in ten lie
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Standard:
         return cls(np.append(looks.mean(axis=0), size), np.append(np.concatenate(scales), size_scale))
 
     def __call__(self, features: Floats) -> Floats:
-        return np.nan_to_num((features - self.mean) / self.scale)
+        return standardised(features, self.mean, self.scale)
 
 
 def sample(rows: Floats) -> Floats:
@@ -62,13 +61,17 @@ def thinned(classes: Rows) -> Rows:
 
 def fit(features: Floats, classes: Rows, unlabelled: Floats, standard: Standard) -> Linear:
     """``classes`` numbers two or more classes from 0. Each weighs the same, however many examples it has."""
-    examples = standard(features)
-    weights, bias = _self_trained(examples, classes, standard(sample(unlabelled)))
+    examples, others = standard(features), standard(sample(unlabelled))
+    weights, bias = _self_trained(examples, classes, others)
     own = [examples[classes == number] for number in range(len(bias))]
+    # Strangers stand out in colour, pattern and build. The ImageNet features would drown that.
+    telling = np.append(np.repeat([not b.one_unit for b in BLOCKS.values()], [b.width for b in BLOCKS.values()]), True)
+    telling &= standard.scale < _UNUSED
+    # A few examples understate their class's spread, so some of the whole survey's is added.
+    overall = np.vstack([examples, others]).var(axis=0)
+    variances = np.array([rows.var(axis=0) + (0.2 + 1 / len(rows)) * overall + 1e-8 for rows in own])
     centres = np.array([rows.mean(axis=0) for rows in own])
-    spreads = [np.quantile(np.linalg.norm(rows - c, axis=1), 0.9) for rows, c in zip(own, centres, strict=True)]
-    # A few examples understate their class's spread, so it is never taken for less than a usual bird's distance.
-    return Linear(standard.mean, standard.scale, weights, bias, centres, _REACH * np.maximum(spreads, 1))
+    return Linear(standard.mean, standard.scale, weights, bias, centres, telling / variances / telling.sum())
 
 
 def cross_validate(features: Floats, classes: Rows, xy: Floats, unlabelled: Floats, standard: Standard) -> Rows:

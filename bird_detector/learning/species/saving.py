@@ -43,11 +43,12 @@ def check_named_output(output: StrPath, source: StrPath, labels: StrPath | None,
 def write_named(birds: gpd.GeoDataFrame, layer: BirdLayer, source: StrPath, path: Path, report: dict[str, Any]) -> None:
     own = split_source(source)[1] or (BIRDS if BIRDS in layer_names(layer.path) else None)
     info = pyogrio.read_info(layer.path, layer=own)
-    whole = [name for name, kind in zip(info["fields"], info["dtypes"], strict=True) if kind.startswith("int")]
-    birds = birds.astype({name: "Int64" for name in whole if birds[name].dtype == float})  # those with empty cells
+    kinds = zip(info["fields"], info["dtypes"], strict=True)
+    whole = {name: kind.capitalize() for name, kind in kinds if kind.startswith("int") and name in birds}
+    birds = birds.astype({name: kind for name, kind in whole.items() if birds[name].dtype == float})  # had empty cells
     birds = birds.drop(columns=[name for name in birds if name.lower() == "fid"])
-    kinds = birds.geom_type.unique()
-    kind = kinds[0] if len(kinds) == 1 else "Unknown" if len(kinds) else info["geometry_type"]
+    shapes = birds.geom_type.unique()
+    kind = shapes[0] if len(shapes) == 1 else "Unknown" if len(shapes) else info["geometry_type"]
     if path.suffix.lower() != ".gpkg":
         boxes = {f"box_{side}": values for side, (_, values) in zip(BOX, birds.bounds.items(), strict=True)}
         birds = birds.assign(**{name: birds.get(name, values).fillna(values) for name, values in boxes.items()})

@@ -26,7 +26,8 @@ def look_alikes(looks: Floats, groups: int) -> tuple[Rows, Floats]:
     """Each bird's group, from 1 for the largest, and how far it is from that group's middle."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer unlike birds than groups
         some = sample(looks)
-        means = KMeans(min(groups, len(some)), n_init=1, max_iter=30, random_state=0).fit(some)
+        rarity = (some**2).sum(axis=1) ** 1.5 + 1e-6  # or the commonest species would take nearly all the groups
+        means = KMeans(min(groups, len(some)), n_init=1, max_iter=30, random_state=0).fit(some, sample_weight=rarity)
     distances = means.transform(looks)
     group = distances.argmin(axis=1)
     rank = np.argsort(np.argsort(-np.bincount(group), kind="stable"))

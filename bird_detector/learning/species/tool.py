@@ -130,7 +130,7 @@ def _classify(
         name_birds(birds, free, classifier, features[: len(birds)])
     elif len(names):
         log.warning("All labels are '%s', so there is nothing to tell apart. Label another kind too.", names[0])
-    _suggest(birds, standard(features[: len(birds)]), shown[: len(birds)], free, classifier, options.groups)
+    _suggest(birds, features[: len(birds)], standard, shown[: len(birds)], free, classifier, options.groups)
     return classifier
 
 
@@ -154,9 +154,15 @@ def _presumed_birds(birds: pd.DataFrame, free: Flags) -> NDArray[np.intp]:
 
 
 def _suggest(
-    birds: pd.DataFrame, standard: Floats, shown: Flags, free: Flags, classifier: Classifier | None, count: int
+    birds: pd.DataFrame,
+    features: Floats,
+    standard: fitting.Standard,
+    shown: Flags,
+    free: Flags,
+    classifier: Classifier | None,
+    count: int,
 ) -> None:
-    looks = suggest.main_axes(standard[shown])
+    looks = suggest.main_axes(standard(features[shown]))
     groups, distances = suggest.look_alikes(looks, count)
     birds.loc[shown, LOOK_ALIKE] = groups
     among = free[shown]
