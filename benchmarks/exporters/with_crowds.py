@@ -9,6 +9,7 @@ from torch import nn
 from torchvision.models.detection import FasterRCNN, RetinaNet
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.faster_rcnn import FastRCNNPredictor, TwoMLPHead
+from torchvision.models.detection.retinanet import RetinaNetHead
 from ultralytics import YOLO
 from ultralytics.cfg import get_cfg
 
@@ -66,7 +67,8 @@ def torchvision(name, kind):
     backbone.out_channels, label = 32, int(kind is FasterRCNN)
     size, shapes = {"min_size": CROP, "max_size": CROP}, ((0.5, 1.0, 2.0),)
     if kind is RetinaNet:
-        network = RetinaNet(backbone, 1, anchor_generator=AnchorGenerator(((12, 15, 19),), shapes), **size)
+        head = RetinaNetHead(32, 9, 1, norm_layer=nn.BatchNorm2d)
+        network = RetinaNet(backbone, 1, anchor_generator=AnchorGenerator(((12, 15, 19),), shapes), head=head, **size)
     else:
         heads = {"box_head": TwoMLPHead(32 * 49, 64), "box_predictor": FastRCNNPredictor(64, 2)}
         anchors = AnchorGenerator(((14,),), shapes)

@@ -14,6 +14,7 @@ def case(name):
     """Saved in both of its ways: as it goes to Hugging Face, and as a Lightning checkpoint."""
     network = RetinaNetHub(num_classes=len(NAMES), label_dict={label: i for i, label in enumerate(NAMES)})
     network.score_thresh = 0.1
+    network.head.regression_head.bbox_reg.bias.data.view(-1, 4)[:, 2:] = -1.5  # small boxes, as birds have
     lively(network, as_tensor(photo(SIDE))).update_config()
     network.save_pretrained(name)
     model = deepforest(config_args={"model": {"name": name}, "accelerator": "cpu"})

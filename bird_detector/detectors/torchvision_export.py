@@ -80,8 +80,9 @@ def export_torchvision(detector: nn.Module, card: Card, path: Path) -> Card:
 def _capacity(detector: Any) -> tuple[int, int]:
     """The number of its labels, and of the birds in a tile from which it may lose some."""
     if hasattr(detector, "roi_heads"):
-        proposals = min(detector.rpn._pre_nms_top_n["testing"], detector.rpn._post_nms_top_n["testing"])
+        candidates, proposals = detector.rpn._pre_nms_top_n["testing"], detector.rpn._post_nms_top_n["testing"]
         heads = detector.roi_heads
-        return heads.box_predictor.cls_score.out_features, min(heads.detections_per_img, proposals // PROPOSALS_A_BIRD)
+        cap = min(heads.detections_per_img, candidates // CANDIDATES_A_BIRD, proposals // PROPOSALS_A_BIRD)
+        return heads.box_predictor.cls_score.out_features, cap
     cap = min(detector.detections_per_img, detector.topk_candidates // CANDIDATES_A_BIRD)
     return detector.head.classification_head.num_classes, cap

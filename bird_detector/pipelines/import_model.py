@@ -32,6 +32,7 @@ from ..storage.typed import read_text, tidy
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)+")
 _MODEL_FILE = re.compile(r"\.(onnx|safetensors|pth?|ckpt|pl|bin|pkl|weights)$", re.IGNORECASE)
+_TRUE_IN_ANY_LAYOUT = ("resolution_cm", "bird_px", "source", "revision")
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,10 @@ def _add_card(source: Path, given: dict[str, Any], output: Path) -> None:
     fixed = min(filter(None, (image.height, image.width)), default=None)
     if fixed and given.get("tile", fixed) != fixed:
         raise InputError(f"{source.name} takes only tiles of {fixed} px. Leave the tile size out.")
-    if old is None or given.get("layout", old.layout) != old.layout:
+    if old is None:
         card = recognise(graph, source, given)
+    elif given.get("layout", old.layout) != old.layout:
+        card = recognise(graph, source, {entry: getattr(old, entry) for entry in _TRUE_IN_ANY_LAYOUT} | given)
     else:
         card = dataclasses.replace(check_card(old, source), **given)
         if len(card.classes) != len(old.classes):

@@ -17,7 +17,7 @@ from .hints import class_names, read_settings
 
 _NESTS = ("state_dict", "model_state_dict", "model")
 #: Settings that trainers save beside the weights. They are skipped; any other class in a file is refused.
-_SKIPPED = ("omegaconf.", "argparse.Namespace", "typing.Any", "collections.defaultdict")
+_SKIPPED: tuple[str, ...] = ("omegaconf.", "argparse.Namespace", "typing.Any", "collections.defaultdict")
 _SKIPPED += tuple(f"builtins.{kind}" for kind in ("dict", "list", "int", "str", "float", "bool", "object"))
 
 

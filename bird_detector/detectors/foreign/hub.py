@@ -38,14 +38,17 @@ def download(source: str, revision: str | None) -> tuple[Path, str]:
 
     owner, name, *inside = source.split("/")
     commit = revision or "main"
+    config: Path | None = None
 
     def fetch(file: str) -> Path | None:
         """The first file that is found pins the commit for the others."""
         nonlocal commit
         try:
             path = Path(hf_hub_download(f"{owner}/{name}", file, revision=commit))
-        except errors.LocalEntryNotFoundError:
-            if file in _SETTINGS:  # with no connection, the model may yet be in the cache
+        except errors.LocalEntryNotFoundError as error:
+            # With no connection, the model may yet be in the cache. A mirror answers 404 and gives no reason.
+            status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
+            if file in _SETTINGS or (status == 404 and config):
                 return None
             raise
         except errors.EntryNotFoundError:
@@ -56,7 +59,7 @@ def download(source: str, revision: str | None) -> tuple[Path, str]:
     log.info("Downloading %s from Hugging Face.", source)
     try:
         config = fetch(_SETTINGS[0])
-        files = MODEL_FILES
+        files: tuple[str, ...] = MODEL_FILES
         if config and "model_type" in read_settings(config):  # Transformers' weights cannot be converted
             fetch(_SETTINGS[1])
             files = tuple(file for file in files if file.endswith(".onnx"))

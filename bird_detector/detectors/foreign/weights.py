@@ -10,6 +10,7 @@ from typing import Any
 from torch import Tensor, nn
 from torchvision.models import detection
 from torchvision.models.detection.backbone_utils import resnet_fpn_backbone
+from torchvision.ops import nms
 from torchvision.ops.feature_pyramid_network import LastLevelP6P7
 
 from ...spec.card import Card
@@ -32,7 +33,17 @@ _UNTRAINED = {"weights": None, "weights_backbone": None}
 _DEEPFOREST = {"nms_thresh": 0.05, "score_thresh": 0.1, "patch_size": 400}  #: its defaults
 #: RetinaNet's cap is raised to this, so that few tiles need splitting. A proposal costs Faster R-CNN far more.
 _RETINANET_BOXES = 1000
-_FASTER_RCNN_BOXES = 250
+_FASTER_RCNN_BOXES = 100
+_USUAL_PROPOSALS = 1000
+
+
+class _DeepForest(detection.RetinaNet):
+    """DeepForest suppresses once more, across classes."""
+
+    def postprocess_detections(self, *arguments: Any) -> list[dict[str, Tensor]]:
+        (found,) = super().postprocess_detections(*arguments)
+        kept = nms(found["boxes"], found["scores"], self.nms_thresh)
+        return [{name: values[kept] for name, values in found.items()}]
 
 
 def convert(source: Path, given: Mapping[str, Any], output: Path) -> Card:
@@ -64,11 +75,12 @@ def rebuild(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.M
         settings = {"score_thresh": floor, "detections_per_img": cap, "topk_candidates": cap * CANDIDATES_A_BIRD}
         if checkpoint.deepforest is not None:
             settings["nms_thresh"] = (_DEEPFOREST | checkpoint.deepforest)["nms_thresh"]
-        return _loaded(_retinanet(weights, num_classes=labels, **settings), weights), labels, False
+        kind = detection.RetinaNet if checkpoint.deepforest is None else _DeepForest
+        return _loaded(_retinanet(kind, weights, num_classes=labels, **settings), weights), labels, False
     labels, cap = len(weights[_FASTER_RCNN_SCORES]), cap or _FASTER_RCNN_BOXES
-    proposals = max(cap * PROPOSALS_A_BIRD, 1000)
     settings = {"box_score_thresh": floor, "box_detections_per_img": cap}
-    settings |= {"rpn_pre_nms_top_n_test": proposals, "rpn_post_nms_top_n_test": proposals}
+    settings["rpn_pre_nms_top_n_test"] = max(cap * CANDIDATES_A_BIRD, _USUAL_PROPOSALS)
+    settings["rpn_post_nms_top_n_test"] = max(cap * PROPOSALS_A_BIRD, _USUAL_PROPOSALS)
     return _loaded(_faster_rcnn(weights, num_classes=labels, **settings), weights), labels, True
 
 
@@ -83,11 +95,11 @@ def _resnet(weights: Weights, **pyramid: Any) -> nn.Module:
     return resnet_fpn_backbone(backbone_name=name, weights=None, norm_layer=nn.BatchNorm2d, **pyramid)
 
 
-def _retinanet(weights: Weights, **settings: Any) -> nn.Module:
+def _retinanet(kind: type[nn.Module], weights: Weights, **settings: Any) -> nn.Module:
     if "head.classification_head.conv.0.1.weight" in weights:  # only the second version normalises in its heads
         return detection.retinanet_resnet50_fpn_v2(**_UNTRAINED, **settings)
     backbone = _resnet(weights, returned_layers=[2, 3, 4], extra_blocks=LastLevelP6P7(256, 256))
-    return detection.RetinaNet(backbone, **settings)
+    return kind(backbone, **settings)
 
 
 def _faster_rcnn(weights: Weights, **settings: Any) -> nn.Module:
