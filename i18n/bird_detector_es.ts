@@ -473,6 +473,10 @@ Se excluyen las aves rechazadas. Si se han comprobado parcelas de muestreo, cada
       <translation>Exactitud por validación cruzada</translation>
     </message>
     <message>
+      <source>Cross-validated accuracy on your labels: {:.0%}.</source>
+      <translation>Exactitud por validación cruzada con sus etiquetas: {:.0%}.</translation>
+    </message>
+    <message>
       <source>Dask scheduler</source>
       <translation>Planificador de Dask</translation>
     </message>
@@ -701,6 +705,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Cómo se escriben sus etiquetas.</translation>
     </message>
     <message>
+      <source>Ignore the ground</source>
+      <translation>Ignorar el suelo</translation>
+    </message>
+    <message>
       <source>Imagery</source>
       <translation>Imágenes</translation>
     </message>
@@ -739,10 +747,6 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>It decides the splits and the crops.</source>
       <translation>Determina las particiones y los recortes.</translation>
-    </message>
-    <message>
-      <source>It names {:.0%} of your own examples rightly.</source>
-      <translation>Identifica correctamente el {:.0%} de sus propios ejemplos.</translation>
     </message>
     <message>
       <source>It passed its test on this device: {}, at {:.0f} megapixels a second.</source>
@@ -827,6 +831,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>Log</source>
       <translation>Registro</translation>
+    </message>
+    <message>
+      <source>Look only inside each bird's outline. Try it where species share their ground, or for another site.</source>
+      <translation>Mira solo dentro del contorno de cada ave. Pruébelo donde las especies comparten suelo, o para otro sitio.</translation>
     </message>
     <message>
       <source>Look-alike groups</source>
@@ -927,6 +935,10 @@ Las aves rechazadas le enseñan qué no es un ave. Nunca cambia un nombre dado p
     <message>
       <source>Name species from a few labels</source>
       <translation>Identificar especies con pocas etiquetas</translation>
+    </message>
+    <message>
+      <source>Name the birds with a classifier that was saved from the labels of an earlier survey.</source>
+      <translation>Identifica las aves con un clasificador guardado a partir de las etiquetas de un censo anterior.</translation>
     </message>
     <message>
       <source>Name the rest</source>
@@ -1331,6 +1343,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
     <message>
       <source>Species changed in {} checked plots. Check them again.</source>
       <translation>Han cambiado especies en {} parcelas comprobadas. Compruébelas de nuevo.</translation>
+    </message>
+    <message>
+      <source>Species classifier</source>
+      <translation>Clasificador de especies</translation>
     </message>
     <message>
       <source>Species confidence</source>
@@ -1785,8 +1801,8 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>Límite superior del intervalo del 95 %</translation>
     </message>
     <message>
-      <source>Use every image of this folder, and not the layer above.</source>
-      <translation>Usa todas las imágenes de esta carpeta, y no la capa de arriba.</translation>
+      <source>Use the files of this folder, and not the layer above.</source>
+      <translation>Usa los archivos de esta carpeta, y no la capa de arriba.</translation>
     </message>
     <message>
       <source>Use the graphics card</source>
@@ -2105,8 +2121,8 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
       <translation>{:,} aves contadas, {:,} revisadas. Puntuación mínima:</translation>
     </message>
     <message>
-      <source>{:,} birds have a species. Name those shown, and run it again.</source>
-      <translation>{:,} aves tienen especie. Identifique las mostradas y ejecútelo de nuevo.</translation>
+      <source>{:,} birds have a species. To do better, name those shown and run it again.</source>
+      <translation>{:,} aves tienen especie. Para mejorar, identifique las mostradas y ejecútelo de nuevo.</translation>
     </message>
     <message>
       <source>{:,} to {:,} of {:,}</source>
@@ -2121,8 +2137,8 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
       <translation>{} ya existe. Elija un nombre nuevo.</translation>
     </message>
     <message>
-      <source>{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to replace that result and any corrections made to it.</source>
-      <translation>{} ya contiene un resultado. Elija otro archivo, o marque 'Sobrescribir' en los parámetros avanzados para reemplazar ese resultado y las correcciones que tenga.</translation>
+      <source>{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to replace that result.</source>
+      <translation>{} ya contiene un resultado. Elija otro archivo, o marque 'Sobrescribir' en los parámetros avanzados para reemplazar ese resultado.</translation>
     </message>
     <message>
       <source>{} birds found in this view. The layer is temporary: 'Detect birds' searches it all and saves.</source>

@@ -473,6 +473,10 @@ Les oiseaux rejetés sont exclus. Si des placettes ont été contrôlées, chaqu
       <translation>Exactitude en validation croisée</translation>
     </message>
     <message>
+      <source>Cross-validated accuracy on your labels: {:.0%}.</source>
+      <translation>Exactitude en validation croisée sur vos annotations : {:.0%}.</translation>
+    </message>
+    <message>
       <source>Dask scheduler</source>
       <translation>Ordonnanceur Dask</translation>
     </message>
@@ -701,6 +705,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>La façon dont leurs annotations sont écrites.</translation>
     </message>
     <message>
+      <source>Ignore the ground</source>
+      <translation>Ignorer le sol</translation>
+    </message>
+    <message>
       <source>Imagery</source>
       <translation>Imagerie</translation>
     </message>
@@ -739,10 +747,6 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>It decides the splits and the crops.</source>
       <translation>Elle détermine les partitions et les découpes.</translation>
-    </message>
-    <message>
-      <source>It names {:.0%} of your own examples rightly.</source>
-      <translation>Il nomme correctement {:.0%} de vos propres exemples.</translation>
     </message>
     <message>
       <source>It passed its test on this device: {}, at {:.0f} megapixels a second.</source>
@@ -827,6 +831,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>Log</source>
       <translation>Journal</translation>
+    </message>
+    <message>
+      <source>Look only inside each bird's outline. Try it where species share their ground, or for another site.</source>
+      <translation>Ne regarde qu'à l'intérieur du contour de chaque oiseau. À essayer quand des espèces partagent le même sol, ou pour un autre site.</translation>
     </message>
     <message>
       <source>Look-alike groups</source>
@@ -927,6 +935,10 @@ Les oiseaux rejetés lui apprennent ce qui n'est pas un oiseau. Il ne change jam
     <message>
       <source>Name species from a few labels</source>
       <translation>Nommer les espèces avec peu d'annotations</translation>
+    </message>
+    <message>
+      <source>Name the birds with a classifier that was saved from the labels of an earlier survey.</source>
+      <translation>Nomme les oiseaux avec un classifieur enregistré à partir des annotations d'un relevé antérieur.</translation>
     </message>
     <message>
       <source>Name the rest</source>
@@ -1331,6 +1343,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
     <message>
       <source>Species changed in {} checked plots. Check them again.</source>
       <translation>Des espèces ont changé dans {} placettes contrôlées. Contrôlez-les de nouveau.</translation>
+    </message>
+    <message>
+      <source>Species classifier</source>
+      <translation>Classifieur d'espèces</translation>
     </message>
     <message>
       <source>Species confidence</source>
@@ -1785,8 +1801,8 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Borne supérieure de l'intervalle à 95 %</translation>
     </message>
     <message>
-      <source>Use every image of this folder, and not the layer above.</source>
-      <translation>Utilise toutes les images de ce dossier, et non la couche ci-dessus.</translation>
+      <source>Use the files of this folder, and not the layer above.</source>
+      <translation>Utilise les fichiers de ce dossier, et non la couche ci-dessus.</translation>
     </message>
     <message>
       <source>Use the graphics card</source>
@@ -2105,8 +2121,8 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
       <translation>{:,} oiseaux comptés, {:,} vérifiés. Score minimal :</translation>
     </message>
     <message>
-      <source>{:,} birds have a species. Name those shown, and run it again.</source>
-      <translation>{:,} oiseaux ont une espèce. Nommez ceux qui sont affichés, puis relancez.</translation>
+      <source>{:,} birds have a species. To do better, name those shown and run it again.</source>
+      <translation>{:,} oiseaux ont une espèce. Pour faire mieux, nommez ceux qui sont affichés, puis relancez.</translation>
     </message>
     <message>
       <source>{:,} to {:,} of {:,}</source>
@@ -2121,8 +2137,8 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
       <translation>{} existe déjà. Choisissez un nouveau nom.</translation>
     </message>
     <message>
-      <source>{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to replace that result and any corrections made to it.</source>
-      <translation>{} contient déjà un résultat. Choisissez un autre fichier, ou cochez 'Écraser' dans les paramètres avancés pour remplacer ce résultat et ses éventuelles corrections.</translation>
+      <source>{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to replace that result.</source>
+      <translation>{} contient déjà un résultat. Choisissez un autre fichier, ou cochez 'Écraser' dans les paramètres avancés pour remplacer ce résultat.</translation>
     </message>
     <message>
       <source>{} birds found in this view. The layer is temporary: 'Detect birds' searches it all and saves.</source>

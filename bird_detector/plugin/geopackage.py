@@ -20,6 +20,7 @@ from qgis.core import (
 
 from ..spec.errors import InputError
 from ..spec.survey import SURVEY, TABLES
+from ..spec.tools._census import GROUND, TREND
 from .text import tr
 
 SQL_ERRORS = (QgsProviderConnectionException, QgsException)  # QGIS 3.22 raises the second
@@ -39,7 +40,7 @@ def tables(path: Path) -> list[str]:
 
 def replaced_by(names: list[str]) -> set[str]:
     """The tables that must go when these arrive: nothing of an old survey may stay beside a new one."""
-    return {*names, *(TABLES if SURVEY in names else ())}
+    return {*names, *(TABLES if SURVEY in names else ()), *([TREND] if GROUND in names else ())}
 
 
 def merge(fresh: Path, destination: Path, kept: Collection[str] = ()) -> None:

@@ -96,7 +96,7 @@ class Inputs:
     def _read(self, option: Option, context: QgsProcessingContext) -> list[Any]:
         key, kind = option.name.upper(), option.kind
         items = given(self.parameters.get(key), context)
-        if kind in (Kind.IMAGERY, Kind.VECTOR) and option.many:
+        if kind in (Kind.IMAGERY, Kind.VECTOR):
             items = given(self.parameters.get(key + FOLDER), context) or items
             items += given(self.parameters.get(key + MORE), context)
         if not items:

@@ -24,6 +24,7 @@ from qgis.core import (
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.options import Kind, Option
 from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, SURVEY, TABLES
+from ..spec.tools._census import CHANGE, GROUND, TREND
 from . import geopackage, rasters, styles, vectors
 from .inputs import Inputs, given
 from .parameters import OUTPUT_KINDS, is_raster
@@ -114,7 +115,7 @@ class Destination:
     def _taken(self) -> str:
         message = tr(
             "{} already holds a result. Choose another file, or tick 'Overwrite' under the advanced parameters to "
-            "replace that result and any corrections made to it."
+            "replace that result."
         )
         return message.format(self.path)
 
@@ -163,6 +164,11 @@ class Destination:
             _stylers.append(_Styler(self.option.style))
             details.setPostProcessor(_stylers[-1])
             context.addLayerToLoadOnCompletion(self._points_of_table(context) or source, details)
+            if self.is_geopackage and self.option.table == GROUND:
+                for table in {CHANGE, TREND} & set(geopackage.tables(self.path)):
+                    details = QgsProcessingContext.LayerDetails(f"{self.layer_name}: {table}", self.project, self.key)
+                    details.forceName = True
+                    context.addLayerToLoadOnCompletion(f"{self.path}|layername={table}", details)
         return result
 
     def _points_of_table(self, context: QgsProcessingContext) -> str:
@@ -199,7 +205,8 @@ def destinations(
     for option in algorithm.tool.options.declared():
         if option.kind in OUTPUT_KINDS:
             values = given(parameters.get(option.name.upper()), context)
-            if values or option.required:
+            goes_beside = is_raster(option) or ("html" in option.extensions and not option.advanced)
+            if values or option.required or goes_beside:  # there, the engine might touch a file that is open
                 value = next(iter(values), QgsProcessing.TEMPORARY_OUTPUT)
                 found.append(Destination(algorithm, option, value, context, inputs))
                 if option.table in TABLES:

@@ -42,6 +42,7 @@ MORE, FOLDER = "_MORE", "_FOLDER"
 EXTENT, PIXEL_SIZE = "EXTENT", "WEB_PIXEL_SIZE"
 
 AOI = "aoi"
+LABELS = ("labels", "truth")  #: the options whose formats may have a file for each image
 MODEL_WIDGET = f"{__package__}.gui.model_widget.ModelWrapper"
 SEPARATOR = ";"  #: between the values of a text parameter that takes many
 OUTPUT_KINDS = (Kind.OUTPUT_LAYER, Kind.OUTPUT_FILE, Kind.OUTPUT_FOLDER)
@@ -205,18 +206,19 @@ def _destination(option: Option) -> Parameter:
 
 def _companions(option: Option) -> list[Parameter]:
     """One layer is the usual case and gets the plain widget. The rest of an option that takes many is folded away."""
-    if not option.many or option.kind not in (Kind.IMAGERY, Kind.VECTOR):
-        return []
-    key, label = option.name.upper(), tr(option.label)
-    source = Source.TypeRaster if option.kind is Kind.IMAGERY else Source.TypeVector
-    more = QgsProcessingParameterMultipleLayers(key + MORE, tr("{}: more layers").format(label), source, optional=True)
-    companions = [described(more, tr("Layers or files to use together with the one chosen above."), advanced=True)]
-    if option.kind is Kind.IMAGERY:
+    key, label, companions = option.name.upper(), tr(option.label), []
+    if option.many and option.kind in (Kind.IMAGERY, Kind.VECTOR):
+        source = Source.TypeRaster if option.kind is Kind.IMAGERY else Source.TypeVector
+        more = QgsProcessingParameterMultipleLayers(
+            key + MORE, tr("{}: more layers").format(label), source, optional=True
+        )
+        companions.append(described(more, tr("Layers or files to use together with the one chosen above."), True))
+    if (option.many and option.kind is Kind.IMAGERY) or option.name in LABELS:
         folder = QgsProcessingParameterFile(
             key + FOLDER, tr("{}: a whole folder instead").format(label),
             QgsProcessingParameterFile.Behavior.Folder, optional=True,
         )  # fmt: skip
-        companions.append(described(folder, tr("Use every image of this folder, and not the layer above."), True))
+        companions.append(described(folder, tr("Use the files of this folder, and not the layer above."), True))
     return companions
 
 

@@ -8,6 +8,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from ..spec.install import version
 from ..spec.tools import all_tools, doctor
+from . import survey_model
 from .algorithm import ICON, ToolAlgorithm
 from .setup_algorithm import SetupAlgorithm
 from .text import NAME
@@ -40,3 +41,4 @@ class Provider(QgsProcessingProvider):
     def loadAlgorithms(self) -> None:
         for tool in all_tools():
             self.addAlgorithm((SetupAlgorithm if tool is doctor.TOOL else ToolAlgorithm)(tool))
+        self.addAlgorithm(survey_model.build())

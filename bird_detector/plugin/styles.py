@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
@@ -21,6 +21,8 @@ from qgis.core import (
 
 from ..spec.species import UNIDENTIFIED, lookup
 from ..spec.survey import REJECTED
+from . import census_styles
+from .review.style import draw_plots
 from .text import tr
 
 PROPERTY = "bird_detector/style"  #: the custom property in which a layer remembers its style's name
@@ -33,7 +35,7 @@ class Category(NamedTuple):
     colour: str
 
 
-def _birds(layer: QgsVectorLayer) -> tuple[str, list[Category]]:
+def _birds(layer: QgsVectorLayer) -> None:
     fields = layer.fields()
     names = sorted(str(name) for name in layer.uniqueValues(fields.lookupField("species")) if name)
     categories = [
@@ -43,34 +45,42 @@ def _birds(layer: QgsVectorLayer) -> tuple[str, list[Category]]:
     if REJECTED in layer.uniqueValues(fields.lookupField("status")):
         categories.append(Category(REJECTED, tr("Rejected, not counted"), GREY))
     categories.append(Category("", tr("Other"), WHITE))  # so that a bird stays in sight whatever it is renamed to
-    if fields.lookupField("status") < 0:
-        return "species", categories
-    return f"""if("status" = '{REJECTED}', '{REJECTED}', "species")""", categories
+    unless_rejected = f"""if("status" = '{REJECTED}', '{REJECTED}', "species")"""
+    _rings(layer, "species" if fields.lookupField("status") < 0 else unless_rejected, categories)
 
 
-def _matches(layer: QgsVectorLayer) -> tuple[str, list[Category]]:
-    return "result", [
+def _matches(layer: QgsVectorLayer) -> None:
+    categories = [
         Category("hit", tr("Hit"), "#42d4f4"),
         Category("miss", tr("Miss"), "#ffe119"),
         Category("false alarm", tr("False alarm"), "#f032e6"),
     ]
+    _rings(layer, "result", categories)
 
 
-#: Each gives the field or expression that sorts a layer's features, and the categories of the legend.
-STYLES: dict[str, Callable[[QgsVectorLayer], tuple[str, list[Category]]]] = {"birds": _birds, "matches": _matches}
+#: Each draws a layer of the kind that its tool writes.
+STYLES: dict[str, Callable[[Any], None]] = {
+    "birds": _birds,
+    "matches": _matches,
+    "plots": draw_plots,
+    **census_styles.STYLES,
+}
 
 
 def apply(layer: QgsMapLayer, style: str) -> None:
     """Colour the layer, and show live counts in its legend. Tables and unknown styles are left as they are."""
-    if style not in STYLES or not isinstance(layer, QgsVectorLayer) or not layer.isSpatial():
+    if style not in STYLES or not layer.isSpatial():
         return
-    expression, categories = STYLES[style](layer)
-    drawn = [QgsRendererCategory(value, _symbol(layer, colour), label) for value, label, colour in categories]
-    layer.setRenderer(QgsCategorizedSymbolRenderer(expression, drawn))
+    STYLES[style](layer)
     layer.setCustomProperty(PROPERTY, style)
     layer.triggerRepaint()
     if (node := QgsProject.instance().layerTreeRoot().findLayer(layer.id())) is not None:
         node.setCustomProperty("showFeatureCount", True)
+
+
+def _rings(layer: QgsVectorLayer, expression: str, categories: list[Category]) -> None:
+    drawn = [QgsRendererCategory(value, _symbol(layer, colour), label) for value, label, colour in categories]
+    layer.setRenderer(QgsCategorizedSymbolRenderer(expression, drawn))
 
 
 def _symbol(layer: QgsVectorLayer, colour: str) -> QgsSymbol:

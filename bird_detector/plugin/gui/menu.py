@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from qgis.core import Qgis, QgsApplication, QgsProject, QgsVectorLayer
+from qgis.core import Qgis, QgsApplication, QgsProcessingAlgorithm, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QObject, QSize, Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QMenu, QToolButton
@@ -15,13 +15,14 @@ from qgis.utils import plugins
 from .. import styles
 from ..algorithm import ICON, ToolAlgorithm
 from ..engine import state
+from ..review.entry import ReviewEntry
 from ..text import NAME, tr
 from .help import show_help
 from .setup_dialog import SetupDialog
 from .trials import Trials
 
 #: The groups of tools in the order of a survey's work. Any other comes after them.
-GROUPS = ("Detect", "Review", "Count", "Map and report", "Learn")
+GROUPS = ("Review", "Count", "Map and report", "Detect", "Learn")
 
 DIALOG_SIZE = QSize(56, 44)  # in lines of text
 
@@ -44,6 +45,7 @@ class Menu(QObject):
         )
         self._add(tr("Try a sample"), self.with_engine(self.trials.sample), "/mActionStart.svg")
         self.menu.addSeparator()
+        self.review = ReviewEntry(iface, self.menu, self.with_engine)
         self._add_other_tools()
         self._add(tr("Colour the layer by species"), self.colour_layer, "/propertyicons/symbology.svg")
         self.menu.addSeparator()
@@ -62,15 +64,16 @@ class Menu(QObject):
         action.triggered.connect(lambda: work())
         return action
 
-    def _add_tool(self, algorithm: ToolAlgorithm) -> Any:
-        work = self.with_engine(functools.partial(self.open_dialog, algorithm.id()), algorithm.tool.extra)
+    def _add_tool(self, algorithm: QgsProcessingAlgorithm) -> Any:
+        extra = algorithm.tool.extra if isinstance(algorithm, ToolAlgorithm) else ""
+        work = self.with_engine(functools.partial(self.open_dialog, algorithm.id()), extra)
         return self._add(algorithm.displayName() + "…", work, "/processingAlgorithm.svg")
 
     def _add_other_tools(self) -> None:
-        tools = [each for each in self.provider.algorithms() if isinstance(each, ToolAlgorithm)]
-        for group in dict.fromkeys([*GROUPS, *(each.tool.group for each in tools)]):
+        tools = [each for each in self.provider.algorithms() if each.name() not in ("detect", "setup")]
+        for group in dict.fromkeys([*map(tr, GROUPS), *(each.group() for each in tools)]):
             for algorithm in tools:
-                if algorithm.tool.group == group and algorithm.name() != "detect":
+                if algorithm.group() == group:
                     self._add_tool(algorithm)
             self.menu.addSeparator()  # Qt shows one of a run
 
@@ -88,7 +91,7 @@ class Menu(QObject):
         dialog.resize(dialog.size().expandedTo(wanted).boundedTo(dialog.screen().availableSize() * 0.9))
         dialog.exec()
 
-    def suggested_input(self, algorithm: ToolAlgorithm) -> dict[str, str]:
+    def suggested_input(self, algorithm: QgsProcessingAlgorithm) -> dict[str, str]:
         """The active layer, or else the top one of the right kind, where Processing would leave a blank."""
         parameter = algorithm.parameterDefinition("INPUT")
         if parameter is None or parameter.type() not in ("raster", "source"):
@@ -128,6 +131,7 @@ class Menu(QObject):
         for owner in self.trials, self.setup:
             if owner is not None and owner.job is not None:
                 owner.job.stop()
+        self.review.remove()
         self.iface.pluginMenu().removeAction(self.menu.menuAction())
         self.iface.removeToolBarIcon(self.button)
         for widget in self.button, self.menu, self.setup:
