@@ -83,10 +83,10 @@ def _sample(pictures: list[Picture], most: float) -> list[Picture]:
             cell = shapely.box(x, y, x + across, y + down)
             pixels = (cell & picture.ground).area * picture.zoom.factors.prod()
             cells.append((index, cell, pixels, picture.birds_in(cell).any()))
-    random = np.random.default_rng(0)
+    generator = np.random.default_rng(0)
     chosen: dict[int, list[shapely.Geometry]] = {}
     for peopled, left in ((True, 0.75 * most), (False, 0.25 * most)):
-        for index, cell, pixels, holds_birds in (cells[i] for i in random.permutation(len(cells))):
+        for index, cell, pixels, holds_birds in (cells[i] for i in generator.permutation(len(cells))):
             if holds_birds == peopled and pixels and left > 0:
                 chosen.setdefault(index, []).append(cell)
                 left -= pixels

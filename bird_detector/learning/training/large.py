@@ -113,13 +113,15 @@ class _Tiles:
     count: int
     method: Boxes
 
-    def __call__(self, random: Generator) -> list[Example]:
-        torch.manual_seed(int(random.integers(2**32)))
-        return [self._varied(self.scenes[i], random) for i in random.choice(len(self.odds), self.count, p=self.odds)]
+    def __call__(self, generator: Generator) -> list[Example]:
+        torch.manual_seed(int(generator.integers(2**32)))
+        return [
+            self._varied(self.scenes[i], generator) for i in generator.choice(len(self.odds), self.count, p=self.odds)
+        ]
 
-    def _varied(self, scene: Scene, random: Generator) -> Example:
+    def _varied(self, scene: Scene, generator: Generator) -> Example:
         height, width = scene.pixels.shape[:2]
-        angle = 90 * int(random.integers(4))
+        angle = 90 * int(generator.integers(4))
         vary = v2.Compose(
             [
                 v2.ColorJitter(brightness=0.3, contrast=0.3),

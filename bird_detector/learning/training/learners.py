@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from torch import nn
@@ -125,9 +125,9 @@ class Own:
         oversample, sorter = self._options.oversample, Sorter(network, self._model.card.threshold, teaching.bird_px)
 
         def scenes(turn: int) -> list[Scene]:
-            random = np.random.default_rng([plan.seed, turn])
-            chosen = some_tiles(marked, most, oversample, random)
-            chosen += some_tiles(unmarked, _SORTED_UNMARKED, 0, random) if partial else []
+            generator = np.random.default_rng([plan.seed, turn])
+            chosen = some_tiles(marked, most, oversample, generator)
+            chosen += some_tiles(unmarked, _SORTED_UNMARKED, 0, generator) if partial else []
             read = dict(read_tiles(chosen))
             return sorter.sort(read, trusted=turn > 0) if partial else list(read.values())
 
@@ -156,8 +156,7 @@ class Own:
         return network
 
     def export(self, network: nn.Module, card: Card, path: Path) -> Card:
-        assert isinstance(network, Network)
-        return export.export(network, card, path)
+        return export.export(cast(Network, network), card, path)
 
 
 class Large:

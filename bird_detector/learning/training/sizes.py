@@ -37,8 +37,8 @@ class Teaching:
     zoom: float  #: for any other
 
     def zoom_for(self, raster: Raster) -> Zoom:
-        known = raster.pixel_cm and self.resolution_cm
-        return zoom_by(raster, min(pixel_cm(raster) / self.resolution_cm, MAX_ZOOM) if known else self.zoom)
+        cm = pixel_cm(raster)
+        return zoom_by(raster, min(cm / self.resolution_cm, MAX_ZOOM) if cm and self.resolution_cm else self.zoom)
 
 
 def choose_teaching(pictures: Sequence[Picture], size: BirdSize | None, wanted_px: tuple[float, float]) -> Teaching:

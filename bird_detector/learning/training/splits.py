@@ -96,7 +96,9 @@ def _cells(box: NDArray[np.float64], centres: NDArray[np.float64], most: float) 
         yield from _cells(np.where(np.arange(4) == side, middle, box), centres[own], most)
 
 
-def _divide(pictures: Sequence[Picture], shares: Sequence[float], random: np.random.Generator) -> list[list[Picture]]:
+def _divide(
+    pictures: Sequence[Picture], shares: Sequence[float], generator: np.random.Generator
+) -> list[list[Picture]]:
     units = _units(pictures)
     kinds = max(picture.classes.max(initial=0) for picture in pictures) + 1 - UNKNOWN
     counts = np.zeros((len(units), kinds))
@@ -104,13 +106,15 @@ def _divide(pictures: Sequence[Picture], shares: Sequence[float], random: np.ran
         for index, cell in unit:
             row += np.bincount(pictures[index].classes[pictures[index].birds_in(cell)] - UNKNOWN, minlength=kinds)
     cells: list[dict[int, list[shapely.Geometry]]] = [{} for _ in shares]
-    for unit, part in zip(units, _assign(counts, np.array(shares), random), strict=True):
+    for unit, part in zip(units, _assign(counts, np.array(shares), generator), strict=True):
         for index, cell in unit:
             cells[part].setdefault(index, []).append(cell)
     return [[pictures[index].around(shapely.union_all(own)) for index, own in part.items()] for part in cells]
 
 
-def _assign(counts: NDArray[np.float64], shares: NDArray[np.float64], random: np.random.Generator) -> NDArray[np.intp]:
+def _assign(
+    counts: NDArray[np.float64], shares: NDArray[np.float64], generator: np.random.Generator
+) -> NDArray[np.intp]:
     """Each unit's part: of many random deals, the one that comes nearest to the shares, in all and class by class."""
     counts = counts[:, counts.any(axis=0)]
     peopled = counts.any(axis=1)
@@ -118,7 +122,7 @@ def _assign(counts: NDArray[np.float64], shares: NDArray[np.float64], random: np
     def deal() -> NDArray[np.intp]:
         parts = np.zeros(len(counts), np.intp)
         for group in (peopled, ~peopled):
-            places = (random.permutation(group.sum()) + random.random()) / max(group.sum(), 1)
+            places = (generator.permutation(group.sum()) + generator.random()) / max(group.sum(), 1)
             parts[group] = np.searchsorted(np.cumsum(shares) / shares.sum(), places)
         return parts
 

@@ -80,12 +80,12 @@ def tile_odds(classes: Sequence[NDArray[np.int64]], oversample: float) -> NDArra
     return odds / odds.sum()
 
 
-def some_tiles(tiles: Sequence[Tile], most: int, oversample: float, random: np.random.Generator) -> list[Tile]:
+def some_tiles(tiles: Sequence[Tile], most: int, oversample: float, generator: np.random.Generator) -> list[Tile]:
     """All of them, or as many as may be held in memory, in their order."""
     if len(tiles) <= most:
         return list(tiles)
     odds = tile_odds([tile.picture.classes[tile.birds] for tile in tiles], oversample)
-    return [tiles[index] for index in np.sort(random.choice(len(tiles), most, replace=False, p=odds))]
+    return [tiles[index] for index in np.sort(generator.choice(len(tiles), most, replace=False, p=odds))]
 
 
 def read_tiles(tiles: Sequence[Tile]) -> Iterator[tuple[Tile, Scene]]:

@@ -54,19 +54,18 @@ class Sorter:
         sure = max(_SURE * usual, _LEAST_SURE) if trusted else np.inf
 
         shown = []
-        ground = sum(int(scene.complete.sum()) for scene in scenes.values() if scene.complete is not None)
+        ground = sum(int(_complete(scene).sum()) for scene in scenes.values())
         for tile, scene in scenes.items():
-            assert scene.complete is not None
-            heat, found = looks[tile]
+            (heat, found), complete = looks[tile], _complete(scene)
             if tile not in self._seen_at_start:
                 self._seen_at_start[tile] = self._look(self._start, scene)[0] >= self._threshold
             quiet = _pixels((heat < doubt) & ~self._seen_at_start[tile], scene)
             marks = len(scene.boxes) / len(scores)
-            if share := (marks + scene.complete.sum() / ground) / 2 if ground else marks:
-                own = scene.complete if scene.complete.any() else quiet
+            if share := (marks + complete.sum() / ground) / 2 if ground else marks:
+                own = complete if complete.any() else quiet
                 shown.append(replace(scene, complete=own, weight=_MARKED_SHARE * share))
             filled = scene.plus(_unmarked_birds(scene, found[found.scores >= sure], self._bird_px))
-            shown.append(replace(filled, complete=scene.complete | quiet, weight=(1 - _MARKED_SHARE) / len(scenes)))
+            shown.append(replace(filled, complete=complete | quiet, weight=(1 - _MARKED_SHARE) / len(scenes)))
         return shown
 
     @torch.no_grad()
@@ -83,11 +82,14 @@ class Sorter:
 
 
 def _unmarked_birds(scene: Scene, found: Detections, bird_px: float) -> Scene:
-    assert scene.complete is not None
     columns, rows = found.centres.astype(int).T
     apart = np.linalg.norm(found.centres[:, None] - scene.centres, axis=2) > np.maximum(scene.sizes.max(1), bird_px) / 2
-    new = Scene.of_boxes(scene.pixels, found.boxes[~scene.complete[rows, columns] & apart.all(axis=1)], UNKNOWN)
+    new = Scene.of_boxes(scene.pixels, found.boxes[~_complete(scene)[rows, columns] & apart.all(axis=1)], UNKNOWN)
     return replace(new, sized=~new.sized)
+
+
+def _complete(scene: Scene) -> NDArray[np.bool_]:
+    return np.ones(scene.pixels.shape[:2], bool) if scene.complete is None else scene.complete
 
 
 def _at(cells: NDArray[np.float32], xy: NDArray[np.float32]) -> NDArray[np.float32]:
