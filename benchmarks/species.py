@@ -109,7 +109,12 @@ def accuracy(survey):
     shown = features[np.isfinite(features[:, 0])]
     print(f"\n{'macro-F1, every bird named':52} {'scored':>6} {'all':>12} | {'sample':>6} {'masked':>6} {'swapped':>7}")
     tiled, boxed = truths(birds)
-    for title, table, split in (("drawn boxes", boxed, from_some_tiles), ("tiles", tiled, from_other_tiles)):
+    surer = tiled[~tiled.scored | (tiled.groupby("number").score.rank(pct=True) > 0.5)]  # fewer false alarms
+    for title, table, split in (
+        ("drawn boxes", boxed, from_some_tiles),
+        ("tiles", tiled, from_other_tiles),
+        ("tiles, surer half", surer, from_other_tiles),
+    ):
         some = table[table.scored].sample(frac=1, random_state=0).groupby("number").head(ALTERED)
         crops = cut_crops([COLONY], xy[some.index], birds.crs, sides[some.index], network.pixels)[0]
         views = [with_size(network(changed), sizes[some.index]) for changed in altered(crops, some.number.to_numpy())]

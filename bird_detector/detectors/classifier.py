@@ -32,7 +32,7 @@ MAX_BYTES = 50_000_000
 _ROOM = 1.25  #: a crop is at least this many times its bird's length
 _STRANGE = 2.4  #: standard deviations from a class's examples, at which a bird has no chance of it
 _SHARE_ROUNDS = 30
-_TRUST_IN_SHARES = 0.35  #: full trust starves rare species
+_TRUST_IN_SHARES = 0.2  #: full trust starves rare species
 _EVEN_BIRDS = 10  #: of each class are imagined, so that a small survey keeps nearly even shares
 
 

@@ -73,8 +73,14 @@ def verdicts(path):
     return birds.species.mask(birds.status == "rejected", ROCK).to_numpy()
 
 
-def test_it_learns_the_bird_and_not_the_ground(site, tmp_path):
-    result = species(survey(site, tmp_path / "a.gpkg"), tmp_path / "b.gpkg", labels=site.labels)
+def test_a_bird_on_another_species_ground_is_not_misnamed(site, tmp_path):
+    named = verdicts(species(survey(site, tmp_path / "a.gpkg"), tmp_path / "b.gpkg", labels=site.labels).output)
+    assert ((named == site.kinds) | (named == UNKNOWN)).all()
+    assert (named[60:] == site.kinds[60:]).mean() > 0.75
+
+
+def test_ignoring_the_ground_it_names_them_all(site, tmp_path):
+    result = species(survey(site, tmp_path / "a.gpkg"), tmp_path / "b.gpkg", labels=site.labels, ignore_ground=True)
     birds = table(result.output)
     assert (verdicts(result.output) == site.kinds).all()
     assert (result.counts, result.not_birds, result.accuracy) == ({TERN: 50, GULL: 50}, 30, 1)
@@ -110,6 +116,15 @@ def test_a_rerun_undoes_its_own_work_and_keeps_peoples(site, tmp_path, monkeypat
     assert ROCK not in result.classes
     assert np.flatnonzero(again.status == "rejected").tolist() == [61]
     assert again.loc[60, ["species", "code", "named_by"]].tolist() == ["Sandwich Tern", "", "person"]
+
+
+def test_an_earlier_result_is_replaced_until_somebody_edits_it(site, tmp_path):
+    source = survey(site, tmp_path / "a.gpkg", site.birds.assign(status=["detected"] * 149 + ["rejected"]))
+    output = species(source, tmp_path / "b.gpkg", labels=site.labels).output
+    named = table(species(source, output, labels=site.labels, overwrite=True).output)
+    named.loc[0, "species"] = GULL
+    with pytest.raises(InputError, match="edited 1 of its birds"):
+        species(source, survey(site, output, named), labels=site.labels, overwrite=True)
 
 
 def test_a_persons_word_stands(site, tmp_path, caplog):
@@ -167,10 +182,9 @@ def test_labels_as_areas_boxes_and_pixels(site, tmp_path):
     pixels = {"image": "site.tif", "xmin": left, "ymin": top, "xmax": left + 20, "ymax": top + 20}
     pd.DataFrame(pixels).round().assign(label=site.kinds[:60]).to_csv(tmp_path / "boxes.csv", index=False)
     for name, each in (("areas.gpkg", ROWS), ("boxes.csv", 20)):
-        result = species(source, tmp_path / "b.geojson", labels=tmp_path / name, overwrite=True)
+        result = species(source, tmp_path / "b.geojson", labels=tmp_path / name, ignore_ground=True, overwrite=True)
         assert [row["labels"] for row in result.classes.values()] == [each] * 3
         assert result.counts == {TERN: 50, GULL: 50}
-        result.output.unlink()
 
 
 @pytest.mark.parametrize("count", [0, 1])

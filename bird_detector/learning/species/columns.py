@@ -18,7 +18,7 @@ from ...spec.survey import ADDED, CONFIRMED, CORRECTED, DETECTED, REJECTED
 from ...spec.tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE, NOT_A_BIRD
 from ...storage.birds import centres
 from ...storage.metres import Metres
-from .labels import own_labels, rejected_by_classifier, text
+from .labels import FROM_LABELS, own_labels, rejected_by_classifier, text
 
 _WRITTEN = ("species", "status", "code", "named_by", "name_score", BEST_GUESS, LABEL_NEXT, LOOK_ALIKE)
 _USUAL_CM = 35  #: a bird's length, where the layer gives none
@@ -54,6 +54,7 @@ def take_labels(birds: gpd.GeoDataFrame, names: pd.Series, listed: Sequence[Spec
     names = names[~taken]
     birds.loc[names.index[names != NOT_A_BIRD], "code"] = ""
     birds.loc[names.index[birds.status[names.index] == REJECTED], "status"] = DETECTED  # only by their score
+    birds.loc[names.index, BEST_GUESS] = FROM_LABELS + names
     _label(birds, names, listed, CONFIRMED)
 
 

@@ -15,9 +15,10 @@ Rows = NDArray[np.intp]
 
 FOLDS = 5
 MAX_EXAMPLES = 400  #: of one class: a lasso may name thousands, and more add only time
-_FIRST_FIT, _FIT = 100.0, 30.0  #: the inverse of the penalty on weights, on labels alone and with borrowed birds
+_FIRST_FIT, _FIT = 100.0, 150.0  #: the inverse of the penalty on weights, on labels alone and with borrowed birds
 _ROUNDS, _SURE, _BORROWED = 3, 0.9, 200  #: each round borrows up to so many birds of a class, if it is so sure
 _LABEL_SAY = 10.0  #: in borrowed birds
+_NOISE = 0.003  #: a variance of standardised features that means nothing
 _SAMPLE = 5000
 _SIZE_SCALE = 0.45  #: of the log of a bird's length
 _UNUSED = 1e9  #: a scale that leaves a figure no say
@@ -37,7 +38,7 @@ class Standard:
         spreads = np.split(looks.std(axis=0), np.cumsum([block.width for block in BLOCKS.values()])[:-1])
         for block, spread in zip(BLOCKS.values(), spreads, strict=True):
             scale = np.ones(block.width) if block.one_unit else spread + 0.3 * spread.mean() + 1e-3
-            scale *= max(np.linalg.norm(spread / scale), 1e-3) / block.weight
+            scale *= max(float(np.linalg.norm(spread / scale)), 1e-3) / block.weight
             scales.append(np.full(block.width, _UNUSED) if ignore_ground and block.sees_ground else scale)
         sizes = features[np.isfinite(features[:, -1]), -1]
         size, size_scale = (sizes.mean(), _SIZE_SCALE) if len(sizes) else (0, _UNUSED)
@@ -62,7 +63,8 @@ def thinned(classes: Rows) -> Rows:
 def fit(features: Floats, classes: Rows, unlabelled: Floats, standard: Standard) -> Linear:
     """``classes`` numbers two or more classes from 0. Each weighs the same, however many examples it has."""
     examples, others = standard(features), standard(sample(unlabelled))
-    weights, bias = _self_trained(examples, classes, others)
+    even = _evening(np.vstack([examples, others]))
+    weights, bias = _self_trained(examples @ even, classes, others @ even)
     own = [examples[classes == number] for number in range(len(bias))]
     # Strangers stand out in colour, pattern and build. The ImageNet features would drown that.
     telling = np.append(np.repeat([not b.one_unit for b in BLOCKS.values()], [b.width for b in BLOCKS.values()]), True)
@@ -71,7 +73,7 @@ def fit(features: Floats, classes: Rows, unlabelled: Floats, standard: Standard)
     overall = np.vstack([examples, others]).var(axis=0)
     variances = np.array([rows.var(axis=0) + (0.2 + 1 / len(rows)) * overall + 1e-8 for rows in own])
     centres = np.array([rows.mean(axis=0) for rows in own])
-    return Linear(standard.mean, standard.scale, weights, bias, centres, telling / variances / telling.sum())
+    return Linear(standard.mean, standard.scale, weights @ even.T, bias, centres, telling / variances / telling.sum())
 
 
 def cross_validate(features: Floats, classes: Rows, xy: Floats, unlabelled: Floats, standard: Standard) -> Rows:
@@ -85,11 +87,20 @@ def cross_validate(features: Floats, classes: Rows, xy: Floats, unlabelled: Floa
         along = xy[rows, np.ptp(xy[rows], axis=0).argmax()]
         folds[rows[np.argsort(along, kind="stable")]] = np.arange(len(rows)) * FOLDS // len(rows)
     guesses, others = np.full(len(classes), -1), standard(sample(unlabelled))
+    even = _evening(np.vstack([examples, others]))
+    examples, others = examples @ even, others @ even
     for fold in np.unique(folds[folds >= 0]):
         out = folds == fold
         weights, bias = _self_trained(examples[~out], classes[~out], others)
         guesses[out] = (examples[out] @ weights.T + bias).argmax(axis=1)
     return guesses
+
+
+def _evening(birds: Floats) -> Floats:
+    """A matrix that half whitens features. Light and pose vary most, and would drown the finer marks of a species."""
+    variances, axes = np.linalg.eigh(np.cov(birds.T, bias=True))
+    gains = (variances.clip(0) + _NOISE) ** -0.25
+    return axes * gains * np.sqrt((variances.sum() + _NOISE) / (variances @ gains**2 + _NOISE))
 
 
 def _self_trained(examples: Floats, classes: Rows, unlabelled: Floats) -> tuple[Floats, Floats]:

@@ -26,6 +26,9 @@ from ...storage.labels.reading import is_layer, read_labels
 from ...storage.metres import Metres
 from ...storage.vectors import in_crs, split_source
 
+#: Before its name, in ``best_guess``, for a bird that took its label from a file: that is no review to protect.
+FROM_LABELS = "Label: "
+
 _AREA_BIRDS = 4  #: a polygon around this many birds is an area and no bird's box,
 _AREA_M = 3.0  #: and so is one this long
 

@@ -15,12 +15,15 @@ import pyogrio
 from ...pipelines.carry_over import protect_review
 from ...spec.errors import InputError
 from ...spec.options import StrPath
+from ...spec.review import is_edited
 from ...spec.survey import BIRDS, FORMATS, SURVEY, TABLES
-from ...storage.birds import BirdLayer
+from ...spec.tools.species import BEST_GUESS
+from ...storage.birds import BirdLayer, centres, read_birds
 from ...storage.labels.marks import BOX
 from ...storage.outputs import check_output, staged
 from ...storage.survey import Survey, _relative, check_survey_output, write_survey
 from ...storage.vectors import layer_names, read_layer, split_source, write_layer
+from .labels import FROM_LABELS, own_labels, text
 
 
 def check_named_output(output: StrPath, source: StrPath, labels: StrPath | None, overwrite: bool) -> Path:
@@ -31,7 +34,7 @@ def check_named_output(output: StrPath, source: StrPath, labels: StrPath | None,
     if path.exists() and not _same(path, own):
         if labels and _same(path, split_source(labels)[0]):
             raise InputError(f"{path.name} is both the labels and the output. Choose another output.")
-        protect_review(path, source)
+        _protect_other_review(path, source)
         is_filled = path.suffix.lower() == ".gpkg" and path.stat().st_size
         if is_filled and (others := set(layer_names(path)) - {*TABLES, *layer_names(own)}):
             raise InputError(
@@ -65,6 +68,26 @@ def write_named(birds: gpd.GeoDataFrame, layer: BirdLayer, source: StrPath, path
             imagery = json.dumps([_relative(file.resolve(), path.parent.resolve()) for file in layer.imagery])
             record: pd.DataFrame = read_layer(f"{layer.path}|layername={SURVEY}")
             write_layer(record.assign(imagery=imagery, classifier=json.dumps(report)), fresh, SURVEY)
+
+
+def _protect_other_review(path: Path, source: StrPath) -> None:
+    """An earlier result may be replaced, if all of people's work in it came from the input or from labels."""
+    try:
+        protect_review(path, source)
+    except InputError as error:
+        old = read_birds(path).birds
+        old = old[text(old, BEST_GUESS) != FROM_LABELS + own_labels(old, ())]
+        if lost := _edited_spots(old) - _edited_spots(read_birds(source).birds):
+            raise InputError(
+                f"{path.name} holds a review: people have edited {len(lost):,} of its birds. Choose another output, "
+                f"or make {path.name} the input."
+            ) from error
+
+
+def _edited_spots(birds: gpd.GeoDataFrame) -> set[tuple[float, ...]]:
+    table = pd.DataFrame(birds).drop(columns="geometry").astype(object)
+    edited = [is_edited(bird) for bird in table.where(table.notna(), None).to_dict("records")]
+    return set(map(tuple, centres(birds)[edited].round(7).tolist()))
 
 
 def _same(path: Path, other: Path) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 PIXELS = 48  #: the side of a scene
-Picture = NDArray[np.float32]  #: colours from 0 to 1
+Picture = NDArray[Any]  #: colours from 0 to 1
 
 _CANVAS = 64
 _LENGTH = 48  #: of a standing bird on its canvas
@@ -37,7 +38,7 @@ def sketch(random: Generator, photos: Sequence[NDArray[np.uint8]], others: Seque
     placed = []
     for _ in range(random.integers(1, 7) * (random.random() < 0.5)):
         bearing, spot = random.uniform(0, 2 * np.pi), random.uniform(0.5, 1.1) * max(length, 0.45 * PIXELS)
-        sprite = own if random.random() < 0.4 else others[random.integers(len(others))]
+        sprite = own if random.random() < 0.4 else others[int(random.integers(len(others)))]
         centre = middle + spot * np.array([np.cos(bearing), np.sin(bearing)])
         placed.append(_place(sprite, centre, length * random.uniform(0.75, 1.25), heading + random.normal(0, 60)))
     placed.append(_place(own, middle, length, heading))
@@ -103,7 +104,7 @@ def _debris(random: Generator) -> Sprite:
         corners = np.column_stack([np.cos(turn), np.sin(turn)]) * radii + random.normal(_CANVAS / 2, 2 * pieces, 2)
         cv2.fillPoly(canvas, [corners.astype(np.int32)], [*(255 * colour).tolist(), 255], cv2.LINE_AA)
     pixels = canvas.astype(np.float32) / 255
-    pixels[..., :3] *= 1 + random.uniform(0, 0.2) * _noise(random, _CANVAS, random.integers(4, 20))[..., None]
+    pixels[..., :3] *= 1 + random.uniform(0, 0.2) * _noise(random, _CANVAS, int(random.integers(4, 20)))[..., None]
     return Sprite(pixels, False)
 
 
@@ -131,7 +132,7 @@ def _noise(random: Generator, side: int, grain: float) -> Picture:
 def _ground(random: Generator, photos: Sequence[NDArray[np.uint8]]) -> Picture:
     colour = (_earth(random) if random.random() < 0.85 else _plumage(random)).astype(np.float32)
     if random.random() < 0.35:
-        photo, side = photos[random.integers(len(photos))], random.integers(40, 200)
+        photo, side = photos[int(random.integers(len(photos)))], random.integers(40, 200)
         top, left = random.integers(np.array(photo.shape[:2]) - side)
         piece = cv2.resize(photo[top : top + side, left : left + side], (PIXELS, PIXELS), interpolation=cv2.INTER_AREA)
         return (piece / (piece.mean(axis=(0, 1), dtype=np.float32) + 8)) ** random.uniform(0.7, 2) * colour
@@ -145,7 +146,7 @@ def _ground(random: Generator, photos: Sequence[NDArray[np.uint8]]) -> Picture:
 
 
 def _place(sprite: Sprite, centre: NDArray[np.float64], length: float, heading: float) -> Picture:
-    move = cv2.getRotationMatrix2D((_CANVAS / 2, _CANVAS / 2), heading, length / _LENGTH)
+    move: Picture = cv2.getRotationMatrix2D((_CANVAS / 2, _CANVAS / 2), heading, length / _LENGTH)
     move[:, 2] += centre - _CANVAS / 2
     return cv2.warpAffine(sprite.pixels, move, (PIXELS, PIXELS))
 
@@ -168,11 +169,11 @@ def _light(random: Generator, ground: Picture, placed: Sequence[Picture]) -> Pic
     return (scene * np.exp(random.normal(0, 0.17) + warmth * np.array([1, 0, -1.3]))).astype(np.float32)
 
 
-def _photograph(random: Generator, scene: Picture) -> NDArray[np.uint8]:
+def _photograph(random: Generator, scene: Picture) -> Picture:
     """As a camera and a mosaic leave it: coarser, blurred or sharpened, and compressed."""
     side = int(PIXELS * random.uniform(0.35, 1) ** 0.6)
     small = cv2.resize(scene, (side, side), interpolation=cv2.INTER_AREA)
     small = small + random.uniform(-1, 0.8) * (small - cv2.GaussianBlur(small, (0, 0), random.uniform(0.6, 1.3)))
     pixels = (255 * small + random.normal(0, random.uniform(0, 4), (side, side, 1))).clip(0, 255).astype(np.uint8)
     jpeg = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(55, 100))])[1]
-    return cv2.resize(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), (PIXELS, PIXELS))[..., ::-1]
+    return cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (PIXELS, PIXELS))[..., ::-1]
