@@ -61,9 +61,9 @@ def _declared_bands(dataset: DatasetReader) -> tuple[int, ...]:
 def _white(dataset: DatasetReader, bands: tuple[int, ...], blocks: NDArray[np.float64]) -> float:
     """The top of the range in use: of 8, 10, 12, 14 or 16 bits, or of 0 to 1. The type's own range says little."""
     brightest = 0.0
-    random = np.random.default_rng(0)
-    for block in random.choice(blocks, _SAMPLES) if len(blocks) else ():
-        left, top = random.uniform(block[:2], np.maximum(block[:2], block[2:] - _SAMPLE_SIDE)).astype(int)
+    rng = np.random.default_rng(0)
+    for block in rng.choice(blocks, _SAMPLES) if len(blocks) else ():
+        left, top = rng.uniform(block[:2], np.maximum(block[:2], block[2:] - _SAMPLE_SIDE)).astype(int)
         values = dataset.read(bands, window=Window(left, top, _SAMPLE_SIDE, _SAMPLE_SIDE), masked=True).compressed()
         if (values := values[np.isfinite(values)]).size:
             brightest = max(brightest, float(np.quantile(values, 0.999)))

@@ -17,10 +17,10 @@ _FINE = 2  #: it is drawn this much larger, then shrunk
 
 def draw_colony(width: int = 1600, height: int = 1100, seed: int = 0) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
     """An RGB picture of a beach with terns, and their centres as (n, 2) columns and rows."""
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
 
     def noise(size: int) -> np.ndarray:
-        coarse = random.standard_normal((height // size + 2, width // size + 2), np.float32)
+        coarse = rng.standard_normal((height // size + 2, width // size + 2), np.float32)
         return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
 
     rows, columns = np.indices((height, width), np.float32)
@@ -37,12 +37,12 @@ def draw_colony(width: int = 1600, height: int = 1100, seed: int = 0) -> tuple[N
 
     spots = np.stack(np.meshgrid(np.arange(40, width - 40, 52.0), np.arange(40, height - 40, 46.0)), axis=-1)
     spots[::2, :, 0] += 20
-    spots = (spots + random.uniform(-7, 7, spots.shape)).reshape(-1, 2)
+    spots = (spots + rng.uniform(-7, 7, spots.shape)).reshape(-1, 2)
     depth = inland[spots[:, 1].astype(int), spots[:, 0].astype(int)]
     from_middle = np.hypot(spots[:, 0] / width - 0.56, 0.8 * (spots[:, 1] / height - 0.5))
-    centres = spots[(depth > 0.26) & (random.random(len(spots)) < np.where(from_middle < 0.27, 0.9, 0.04))]
+    centres = spots[(depth > 0.26) & (rng.random(len(spots)) < np.where(from_middle < 0.27, 0.9, 0.04))]
     for centre in centres:
-        _draw_tern(picture, centre, random.normal(-50, 25), random.uniform(0.92, 1.08))
+        _draw_tern(picture, centre, rng.normal(-50, 25), rng.uniform(0.92, 1.08))
     return cv2.GaussianBlur(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), (0, 0), 0.6), centres
 
 
