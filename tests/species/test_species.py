@@ -79,14 +79,15 @@ def test_a_bird_on_another_species_ground_is_not_misnamed(site, tmp_path):
     assert (named[60:] == site.kinds[60:]).mean() > 0.75
 
 
-def test_ignoring_the_ground_it_names_them_all(site, tmp_path):
-    result = species(survey(site, tmp_path / "a.gpkg"), tmp_path / "b.gpkg", labels=site.labels, ignore_ground=True)
+def test_its_best_guesses_are_right_on_any_ground(site, tmp_path):
+    source = survey(site, tmp_path / "a.gpkg")
+    result = species(source, tmp_path / "b.gpkg", labels=site.labels, ignore_ground=True, confidence=0)
     birds = table(result.output)
     assert (verdicts(result.output) == site.kinds).all()
     assert (result.counts, result.not_birds, result.accuracy) == ({TERN: 50, GULL: 50}, 30, 1)
     assert birds.named_by.tolist() == ["person"] * 60 + ["classifier"] * 90
     assert set(birds.code[birds.species == TERN]) == {"ROYT"}
-    assert birds.name_score[60:].between(0.7, 1).all()
+    assert birds.name_score[60:].median() > 0.9
     assert birds.label_next[:60].isna().all()
     assert sorted(birds.label_next.dropna()) == list(range(1, birds.label_next.count() + 1))
 
@@ -182,7 +183,7 @@ def test_labels_as_areas_boxes_and_pixels(site, tmp_path):
     pixels = {"image": "site.tif", "xmin": left, "ymin": top, "xmax": left + 20, "ymax": top + 20}
     pd.DataFrame(pixels).round().assign(label=site.kinds[:60]).to_csv(tmp_path / "boxes.csv", index=False)
     for name, each in (("areas.gpkg", ROWS), ("boxes.csv", 20)):
-        result = species(source, tmp_path / "b.geojson", labels=tmp_path / name, ignore_ground=True, overwrite=True)
+        result = species(source, tmp_path / "b.geojson", labels=tmp_path / name, confidence=0, overwrite=True)
         assert [row["labels"] for row in result.classes.values()] == [each] * 3
         assert result.counts == {TERN: 50, GULL: 50}
 
