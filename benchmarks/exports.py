@@ -56,7 +56,7 @@ def install_libraries():
 
 
 async def install_detectron2():
-    specs = ["detectron2 0.6 cpu*", "python 3.12.*", "onnx"]
+    specs = ["detectron2 ==0.6 cpu*", "python 3.12.*", "onnx"]
     records = await solve(["conda-forge"], specs, virtual_packages=VirtualPackage.detect())
     await install(records, target_prefix=CONDA, show_progress=False)
 

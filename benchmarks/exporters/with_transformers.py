@@ -1,14 +1,11 @@
 """Exported with the inputs and outputs that Optimum gives these models, and with their settings beside them."""
 
-from functools import partial
 from pathlib import Path
 
 import torch
 import transformers as hf
 
 from .common import LOW, NAMES, SIDE, enliven, main, photo, record
-
-LABELS = {"id2label": dict(enumerate(NAMES))}
 
 
 class Exported(torch.nn.Module):
@@ -42,28 +39,13 @@ def detr(name):
     case(name, hf.AutoModelForObjectDetection.from_pretrained(source).eval(), processor, side)
 
 
-def untrained(name, config, processor):
-    network = hf.AutoModelForObjectDetection.from_config(config)
-    processor = processor(size={"height": SIDE, "width": SIDE})
+def rt_detr(name):
+    network = hf.RTDetrForObjectDetection(hf.RTDetrConfig(decoder_layers=1, id2label=dict(enumerate(NAMES))))
+    processor = hf.RTDetrImageProcessor(size={"height": SIDE, "width": SIDE})
     inputs = processor(photo(), return_tensors="pt")
-    scorers = getattr(network, "class_embed", None) or network.model.decoder.class_embed
-    enliven(network, lambda: network(**inputs), [scorers[-1]], boxes=10)
+    enliven(network, lambda: network(**inputs), [network.model.decoder.class_embed[-1]], boxes=10)
     case(name, network, processor)
 
 
 if __name__ == "__main__":
-    small = {"encoder_layers": 1, "decoder_layers": 2, **LABELS}
-    resnet = hf.ResNetConfig(depths=[1, 1, 1, 1], out_features=["stage2", "stage3", "stage4"])
-    main(
-        {
-            "detr": detr,
-            "rtdetr-transformers": partial(
-                untrained, config=hf.RTDetrConfig(**small), processor=hf.RTDetrImageProcessor
-            ),
-            "deformable-detr": partial(
-                untrained,
-                config=hf.DeformableDetrConfig(backbone_config=resnet, **small),
-                processor=hf.DeformableDetrImageProcessor,
-            ),
-        }
-    )
+    main({"detr": detr, "rtdetr-transformers": rt_detr})

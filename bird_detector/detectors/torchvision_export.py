@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
+from torchvision.models.detection._utils import BoxCoder
 
 from ..spec.card import Card
 from ..spec.errors import BirdDetectorError
@@ -25,10 +26,19 @@ CANDIDATES_A_BIRD = 10
 PROPOSALS_A_BIRD = 4
 
 
+class _BoxCoder(BoxCoder):
+    """torchvision's own branches on whether there are proposals, and a trace would keep one branch for all images."""
+
+    def decode(self, rel_codes: Tensor, boxes: list[Tensor]) -> Tensor:
+        return self.decode_single(rel_codes, boxes[0]).reshape(-1, int(rel_codes.shape[1]) // 4, 4)
+
+
 class _Deployed(nn.Module):
-    def __init__(self, detector: nn.Module) -> None:
+    def __init__(self, detector: Any) -> None:
         super().__init__()
-        self.detector = detector
+        self.detector = copy.deepcopy(detector)
+        if heads := getattr(self.detector, "roi_heads", None):
+            heads.box_coder = _BoxCoder(heads.box_coder.weights, heads.box_coder.bbox_xform_clip)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         found = self.detector([image[0]])[0]
@@ -54,7 +64,7 @@ def export_torchvision(detector: nn.Module, card: Card, path: Path) -> Card:
         max_boxes=cap,
         details={**card.details, "first_label": first_label},
     )
-    deployed = _Deployed(copy.deepcopy(detector)).to("cpu", torch.float32).eval()
+    deployed = _Deployed(detector).to("cpu", torch.float32).eval()
     image = torch.rand((1, 3, card.tile or 0, card.tile or 0), generator=torch.Generator().manual_seed(0))
     stream = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():

@@ -22,7 +22,7 @@ from torchvision.models.detection.anchor_utils import AnchorGenerator
 from bird_detector import InputError, import_model
 from bird_detector.detectors.detector import Detector
 from bird_detector.detectors.foreign.checkpoint import Checkpoint, read_checkpoint
-from bird_detector.detectors.foreign.weights import rebuild
+from bird_detector.detectors.foreign.weights import DeepForest, rebuild
 from bird_detector.detectors.model import load_model
 from bird_detector.detectors.torchvision_export import export_torchvision
 from bird_detector.spec.card import Card
@@ -41,8 +41,8 @@ def tiny(kind):
     backbone[0].weight.data.uniform_(0, 0.01)
     backbone[0].bias.data.fill_(-1)
     anchors, size = AnchorGenerator(((12,),), ((1.0,),)), {"min_size": SIDE, "max_size": SIDE}
-    if kind is RetinaNet:
-        network = RetinaNet(backbone, 2, anchor_generator=anchors, detections_per_img=20, **size)
+    if issubclass(kind, RetinaNet):
+        network = kind(backbone, 2, anchor_generator=anchors, detections_per_img=20, **size)
         head = network.head.classification_head
         for layer in [*(block[0] for block in head.conv), head.cls_logits]:
             layer.weight.data.uniform_(0, 0.036)
@@ -66,7 +66,7 @@ def assert_same_boxes(path, network, pixels, first_label, floor=0.05):
     return len(found)
 
 
-@pytest.mark.parametrize(("kind", "first_label"), [(RetinaNet, 0), (FasterRCNN, 1)])
+@pytest.mark.parametrize(("kind", "first_label"), [(RetinaNet, 0), (DeepForest, 0), (FasterRCNN, 1)])
 def test_an_export_gives_pytorchs_boxes_from_none_to_its_cap(tmp_path, kind, first_label):
     network, path = tiny(kind), tmp_path / "m.onnx"
     assert export_torchvision(network, Card("m", "", ("tern", "gull"), tile=SIDE), path).max_boxes == 20
@@ -85,8 +85,10 @@ def test_a_plain_export_shows_its_classes_and_its_cap(tmp_path, kind, classes):
     assert assert_same_boxes(path, network, WHITE, int(kind is FasterRCNN)) == 20
 
 
-def test_a_faster_rcnn_with_no_proposals_at_all(tmp_path):
+@pytest.mark.parametrize("bias", [-1, -0.1], ids=["traced with none", "traced with some"])
+def test_a_faster_rcnn_with_no_proposals_at_all(tmp_path, bias):
     network = tiny(FasterRCNN)
+    network.backbone[0].bias.data.fill_(bias)
     network.rpn.head.conv[0][0].weight.data.abs_()
     network.rpn.head.cls_logits.weight.data.fill_(0.1)
     network.rpn.score_thresh = 0.501

@@ -56,8 +56,8 @@ def _v8(model: Specimen, oriented: bool = False) -> bool:
 
 def _x(model: Specimen) -> bool:
     rows = yolo.table(model.outputs)
-    from_cells = np.abs(np.median(rows[:, :2])) < _NEAR_ONE and rows[:, :4].min() < 0
-    return _one_a_cell(model, len(rows)) and _shares(rows[:, 4:]) and bool(from_cells)
+    scored = _one_a_cell(model, len(rows)) and _shares(rows[:, 4:])
+    return scored and bool(np.abs(np.median(rows[:, :2])) < _NEAR_ONE and rows[:, :4].min() < 0)
 
 
 def _v4(model: Specimen) -> bool:

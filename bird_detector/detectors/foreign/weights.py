@@ -37,7 +37,7 @@ _FASTER_RCNN_BOXES = 100
 _USUAL_PROPOSALS = 1000
 
 
-class _DeepForest(detection.RetinaNet):
+class DeepForest(detection.RetinaNet):
     """DeepForest suppresses once more, across classes."""
 
     def postprocess_detections(self, *arguments: Any) -> list[dict[str, Tensor]]:
@@ -75,7 +75,7 @@ def rebuild(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.M
         settings = {"score_thresh": floor, "detections_per_img": cap, "topk_candidates": cap * CANDIDATES_A_BIRD}
         if checkpoint.deepforest is not None:
             settings["nms_thresh"] = (_DEEPFOREST | checkpoint.deepforest)["nms_thresh"]
-        kind = detection.RetinaNet if checkpoint.deepforest is None else _DeepForest
+        kind = detection.RetinaNet if checkpoint.deepforest is None else DeepForest
         return _loaded(_retinanet(kind, weights, num_classes=labels, **settings), weights), labels, False
     labels, cap = len(weights[_FASTER_RCNN_SCORES]), cap or _FASTER_RCNN_BOXES
     settings = {"box_score_thresh": floor, "box_detections_per_img": cap}
