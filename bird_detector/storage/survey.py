@@ -84,7 +84,7 @@ def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
         with contextlib.closing(sqlite3.connect(path)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
             old.backup(new)
             _drop_plots(new)
-    imagery = json.dumps([_relative(file, path.parent) for file in survey.imagery], ensure_ascii=False)
+    imagery = json.dumps([relative_path(file, path.parent) for file in survey.imagery], ensure_ascii=False)
     record = pd.DataFrame([{"format": FORMAT_VERSION, "imagery": imagery, **survey.record}])
     for name, table, geometry_type in (
         (BIRDS, survey.birds, survey.geometry_type),
@@ -126,6 +126,6 @@ def _with_coordinates(birds: gpd.GeoDataFrame) -> pd.DataFrame:
     return table
 
 
-def _relative(file: Path, folder: Path) -> str:
+def relative_path(file: Path, folder: Path) -> str:
     same_drive = file.anchor == folder.anchor
     return (Path(os.path.relpath(file, folder)) if same_drive else file).as_posix()

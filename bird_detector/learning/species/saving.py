@@ -21,7 +21,7 @@ from ...spec.tools.species import BEST_GUESS
 from ...storage.birds import BirdLayer, centres, read_birds
 from ...storage.labels.marks import BOX
 from ...storage.outputs import check_output, staged
-from ...storage.survey import Survey, _relative, check_survey_output, write_survey
+from ...storage.survey import Survey, check_survey_output, relative_path, write_survey
 from ...storage.vectors import layer_names, read_layer, split_source, write_layer
 from .labels import FROM_LABELS, own_labels, text
 
@@ -65,7 +65,7 @@ def write_named(birds: gpd.GeoDataFrame, layer: BirdLayer, source: StrPath, path
             birds = birds.assign(fid=ids) if len(ids) == len(birds) else birds  # joins and selections rest on them
         write_layer(birds, fresh, BIRDS, geometry_type=kind)
         if layer.record:
-            imagery = json.dumps([_relative(file.resolve(), path.parent.resolve()) for file in layer.imagery])
+            imagery = json.dumps([relative_path(file.resolve(), path.parent.resolve()) for file in layer.imagery])
             record: pd.DataFrame = read_layer(f"{layer.path}|layername={SURVEY}")
             write_layer(record.assign(imagery=imagery, classifier=json.dumps(report)), fresh, SURVEY)
 
