@@ -23,7 +23,7 @@ Indices = NDArray[np.intp]
 
 _DENSE, _SPARSE, _SETTLED = _KINDS = range(3)  #: a group is a species in one of these
 _PLOTS_FOR_A_RATE = 5
-_SMALL_FLOCK = 20  #: the birds that the interval allows for in one more plot of open ground
+_SMALL_FLOCK = 40  #: the birds that the interval allows for in one more plot of open ground
 
 
 @dataclass(frozen=True)
