@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from ..spec.review import is_judged
 from ..spec.survey import ADDED, BASELINE, BIRDS, COVERAGE, DETECTED, FORMAT_VERSION, PLOTS, SURVEY
 from ..storage.birds import BirdLayer
 from ..storage.outputs import staged
-from ..storage.vectors import layer_names, read_layer, split_source, write_layer
+from ..storage.vectors import copy_geopackage, layer_names, read_layer, split_source, write_layer
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
     tables = {PLOTS: (sample.plots, "MultiPolygon"), BASELINE: (sample.baseline, "Point")}
     with staged(path) as fresh:
         if layer.record or (path.exists() and path.samefile(layer.path)):
-            _copy_database(layer.path, fresh)
+            copy_geopackage(layer.path, fresh)
         else:
             twins = [
                 name for name in layer.birds if name.lower() in ("fid", "species", "status") and not name.islower()
@@ -96,12 +94,3 @@ def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
                 tables[COVERAGE] = gpd.GeoDataFrame(geometry=[layer.coverage], crs=layer.birds.crs), None
         for name, (table, kind) in tables.items():
             write_layer(table, fresh, name, geometry_type=kind, promote_to_multi=name == PLOTS)
-
-
-def _copy_database(source: Path, target: Path) -> None:
-    """Through SQLite, since edits that QGIS has saved may still lie in its write-ahead log."""
-    try:
-        with contextlib.closing(sqlite3.connect(source)) as old, contextlib.closing(sqlite3.connect(target)) as new:
-            old.backup(new)
-    except sqlite3.Error as error:
-        raise OSError(str(error)) from error

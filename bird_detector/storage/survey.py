@@ -19,7 +19,7 @@ from ..spec.options import StrPath
 from ..spec.survey import BASELINE, BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
 from .outputs import check_output, staged
 from .tables import write_csv
-from .vectors import layer_names, write_layer
+from .vectors import copy_geopackage, layer_names, write_layer
 
 _SHAPEFILE_EXTRAS = (".prj", ".qix", ".sbn", ".sbx")  #: they would describe the file that was replaced
 
@@ -81,9 +81,9 @@ def _is_geopackage(path: Path) -> bool:
 
 def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
     if path.exists() and _is_geopackage(path):
-        with contextlib.closing(sqlite3.connect(path)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
-            old.backup(new)
-            _drop_plots(new)
+        copy_geopackage(path, fresh)
+        with contextlib.closing(sqlite3.connect(fresh)) as database:
+            _drop_plots(database)
     imagery = json.dumps([relative_path(file, path.parent) for file in survey.imagery], ensure_ascii=False)
     record = pd.DataFrame([{"format": FORMAT_VERSION, "imagery": imagery, **survey.record}])
     for name, table, geometry_type in (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import sqlite3
 import warnings
 from pathlib import Path
 from typing import Any
@@ -84,4 +86,13 @@ def write_layer(table: pd.DataFrame, path: Path, layer: str | None = None, **opt
         if len(table) and len(pyogrio.read_dataframe(path, layer=layer, skip_features=len(table) - 1)) != 1:
             raise OSError("it came out cut short")
     except (DataLayerError, DataSourceError) as error:
+        raise OSError(str(error)) from error
+
+
+def copy_geopackage(source: Path, target: Path) -> None:
+    """Through SQLite, since edits that QGIS has saved may still lie in its write-ahead log."""
+    try:
+        with contextlib.closing(sqlite3.connect(source)) as old, contextlib.closing(sqlite3.connect(target)) as new:
+            old.backup(new)
+    except sqlite3.Error as error:
         raise OSError(str(error)) from error

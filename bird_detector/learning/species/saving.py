@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
-import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ from ...storage.birds import BirdLayer, centres, read_birds
 from ...storage.labels.marks import BOX
 from ...storage.outputs import check_output, staged
 from ...storage.survey import Survey, check_survey_output, relative_path, write_survey
-from ...storage.vectors import layer_names, read_layer, split_source, write_layer
+from ...storage.vectors import copy_geopackage, layer_names, read_layer, split_source, write_layer
 from .labels import FROM_LABELS, own_labels, text
 
 
@@ -60,7 +58,7 @@ def write_named(birds: gpd.GeoDataFrame, layer: BirdLayer, source: StrPath, path
 
     with staged(path) as fresh:
         if layer.record or _same(path, layer.path):
-            _copy(layer.path, fresh)
+            copy_geopackage(layer.path, fresh)
             ids = pyogrio.read_dataframe(layer.path, own, columns=[], read_geometry=False, fid_as_index=True).index
             birds = birds.assign(fid=ids) if len(ids) == len(birds) else birds  # joins and selections rest on them
         write_layer(birds, fresh, BIRDS, geometry_type=kind)
@@ -92,12 +90,3 @@ def _edited_spots(birds: gpd.GeoDataFrame) -> set[tuple[float, ...]]:
 
 def _same(path: Path, other: Path) -> bool:
     return path.exists() and other.exists() and path.samefile(other)
-
-
-def _copy(source: Path, fresh: Path) -> None:
-    """SQLite's own copy takes in what QGIS has saved to a file that it still holds open."""
-    try:
-        with contextlib.closing(sqlite3.connect(source)) as old, contextlib.closing(sqlite3.connect(fresh)) as new:
-            old.backup(new)
-    except sqlite3.Error as error:
-        raise OSError(str(error)) from error
