@@ -23,6 +23,8 @@ def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) 
     path = Path(output).absolute()
     if path.suffix[1:].lower() not in extensions:
         raise InputError(f"{path.name} has no known format. End its name in one of: .{', .'.join(extensions)}.")
+    if path.suffix.lower() == ".shp":  # GDAL writes a shapefile's extensions in lower case, whatever it is given
+        path = path.with_suffix(".shp")
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not overwrite:

@@ -15,7 +15,7 @@ from bird_detector import InputError, detect
 from bird_detector.spec.survey import FIELDS
 
 
-@pytest.mark.parametrize("extension", ["gpkg", "shp", "geojson", "fgb"])
+@pytest.mark.parametrize("extension", ["gpkg", "shp", "SHP", "geojson", "fgb"])
 @pytest.mark.parametrize("geometry", ["point", "box"])
 def test_every_format_holds_the_birds(exact, ortho, three, tmp_path, extension, geometry):
     result = detect(ortho, tmp_path / f"Île aux oiseaux.{extension}", model=exact, geometry=geometry)
