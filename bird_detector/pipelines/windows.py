@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ import shapely
 from ..detectors.detections import Detections, nms
 from ..detectors.detector import Detector, Image
 from ..imagery.raster import Raster, Zoom
+from ..spec.messages import log
 from .merging import merge
 from .tiling import MIN_OVERLAP, Window, cut
 
@@ -44,13 +46,22 @@ def detect_images(detector: Detector, images: Sequence[Image], floor: float, nms
     results = []
     for image, found in zip(images, detector(images, floor), strict=True):
         height, width = image.shape[:2]
-        if len(found) >= (detector.card.max_boxes or np.inf) and (side := max(height, width)) > _SMALLEST_SPLIT:
+        inside = np.isfinite(found.boxes).all(axis=1) & (found.centres <= [width, height]).all(axis=1)
+        # Where most boxes lie in the padding, smaller parts would only have more of it.
+        full = len(found) >= (detector.card.max_boxes or np.inf) and inside.mean() > 0.5
+        if full and (side := max(height, width)) > _SMALLEST_SPLIT:
             overlap = int(np.clip(1.5 * np.median(found.lengths), MIN_OVERLAP, side // 4))
             quarters = cut((0, 0, width, height), -(-(side + overlap) // 2), overlap)
             crops = [image[top:bottom, left:right] for left, top, right, bottom in (q.box for q in quarters)]
             parts = zip(quarters, detect_images(detector, crops, floor, nms_iou), strict=True)
             results.append(merge(quarters, [p.with_boxes(p.boxes + np.tile(q.box[:2], 2)) for q, p in parts], nms_iou))
         else:
-            inside = np.isfinite(found.boxes).all(axis=1) & (found.centres <= [width, height]).all(axis=1)
+            if full:
+                _warn_of_cap(detector.model.path.name)
             results.append(nms(found[inside], nms_iou))
     return results
+
+
+@functools.cache  # once a model
+def _warn_of_cap(model: str) -> None:
+    log.warning("%s fills its cap on boxes even in the smallest tiles, so its count is unreliable.", model)

@@ -174,7 +174,7 @@ def _parameter(option: Option) -> Parameter:
     behaviours = QgsProcessingParameterFile.Behavior
     behaviour = behaviours.Folder if kind is Kind.FOLDER else behaviours.File
     patterns = " ".join(f"*.{extension}" for extension in option.extensions)
-    file_filter = f"{label} ({patterns});;{tr('All files')} (*.*)" if patterns else ""
+    file_filter = f"{label} ({patterns});;{tr('All files')} (*)" if patterns else ""
     return QgsProcessingParameterFile(key, label, behaviour, "", default, optional, file_filter)
 
 
