@@ -3,6 +3,8 @@
 adapt     100 points from a site that the starting model has not seen, scored on the site's other areas or photos
 networks  Bird Detector's network, Faster R-CNN and RetinaNet on the tern colony: accuracy and speed through `detect`
 tail      a drawn colony of 16 species with a long tail, with and without oversampling
+
+Each run trains for 5 minutes, unless --minutes or --steps says otherwise.
 """
 
 import argparse

@@ -171,3 +171,10 @@ def test_nothing_is_overwritten_unasked(site, tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(InputError, match="already exists"):
         bird_detector.train(site.imagery, site.write_labels(tmp_path / "l.gpkg"), tmp_path / "m.onnx", folds=2)
+
+
+def test_birds_of_many_sizes_share_a_scale_that_shows_them_all(data, caplog):
+    folder = data / "colony-tiles"  # chinstraps of 17 px and albatrosses of 108
+    teaching = Labelled(TrainOptions(folder, folder / "labels.csv", "unused.onnx")).at_scale((21, 29)).teaching
+    assert 17 * teaching.zoom >= 10 and 108 * teaching.zoom <= 85
+    assert "one model learns one scale" in caplog.text

@@ -19,6 +19,7 @@ from ..metrics import centres, lengths
 from .pictures import Picture
 
 MAX_ZOOM = 4.0
+_WIDEST_SPREAD = 5  #: of long birds' lengths over short ones', before the user is warned
 _POINTS_MEASURED = 60
 _RADII = 2 * 2 ** (np.arange(23) / 4)  #: pixels; the discs that a bird is compared with
 _RING = 1.6  #: the outer radius of a disc's surroundings
@@ -42,7 +43,7 @@ class Teaching:
 
 
 def choose_teaching(pictures: Sequence[Picture], size: BirdSize | None, wanted_px: tuple[float, float]) -> Teaching:
-    """``wanted_px`` is the range in which the network wants the usual bird. Its shortest birds get at least half."""
+    """``wanted_px`` is the range in which the network wants the usual bird. Short and long birds shift it."""
     mapped = [picture for picture in pictures if picture.pixel_cm and len(picture.boxes)]
     plain = [picture for picture in pictures if not picture.pixel_cm and len(picture.boxes)]
     usual, factors = [], []
@@ -55,8 +56,16 @@ def choose_teaching(pictures: Sequence[Picture], size: BirdSize | None, wanted_p
                 f"The labelled birds are about {length:.1f} pixels long, too small to learn. "
                 "Check that the labels belong to this imagery, or give the birds' length (--bird-size)."
             )
-        factor = float(np.clip(length, *wanted_px)) / length
-        factor = min(max(factor, wanted_px[0] / 2 / float(np.quantile(measured, 0.1))), 2.5 * factor, MAX_ZOOM)
+        short, long = np.quantile(measured, [0.05, 0.95]).tolist()
+        if long > _WIDEST_SPREAD * short:
+            log.warning(
+                "The birds range from %.0f to %.0f px, and one model learns one scale. If the images were taken from "
+                "different heights, a model for each height will do better.",
+                short,
+                long,
+            )
+        factor = min(float(np.clip(length, *wanted_px)) / length, 2.5 * wanted_px[1] / long)
+        factor = min(max(factor, wanted_px[0] / 2 / short), 2.5 * factor, MAX_ZOOM)
         factor = float(Zoom.by(factor, factor).factors[0])
         in_cm = f" ({length * unit:.0f} cm)" if group is mapped else ""
         log.info("Birds are about %.0f px long%s, %s. Teaching at %.0f %% size.", length, in_cm, how, 100 * factor)
