@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -42,6 +41,7 @@ class Plan:
     batch: int = 16
     learning_rate: float = 2e-3
     backbone_rate: float = 0.5  #: the backbone's learning rate, as a share of the rest's
+    namer_rate: float = 1.0  #: likewise for the layers that name classes
     weight_decay: float = 0.02
     variety: Variety = field(default_factory=Variety)
     device: str = "auto"  #: or a PyTorch device
@@ -79,17 +79,13 @@ class Centres:
     """The project's own network: crops, AdamW and a cosine schedule."""
 
     def optimizer(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
+        rates = {"backbone": plan.backbone_rate, "namer": plan.namer_rate}
+        alike: dict[tuple[float, bool], list[Tensor]] = {}
+        for name, weights in network.named_parameters():
+            alike.setdefault((rates.get(name.partition(".")[0], 1), weights.ndim > 1), []).append(weights)
         groups = [
-            {
-                "params": [
-                    weights
-                    for name, weights in network.named_parameters()
-                    if name.startswith("backbone") == in_backbone and (weights.ndim > 1) == decays
-                ],
-                "peak": plan.learning_rate * (plan.backbone_rate if in_backbone else 1),
-                "weight_decay": plan.weight_decay * decays,
-            }
-            for in_backbone, decays in itertools.product((True, False), repeat=2)
+            {"params": members, "peak": plan.learning_rate * rate, "weight_decay": plan.weight_decay * decays}
+            for (rate, decays), members in alike.items()
         ]
         return torch.optim.AdamW(groups, fused=next(network.parameters()).is_cuda)
 

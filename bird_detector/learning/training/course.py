@@ -131,6 +131,7 @@ class Course:
         plan = Plan(
             seconds=60 * share * (options.minutes or (math.inf if options.steps else DEFAULT_MINUTES)),
             steps=math.ceil(share * options.steps) if options.steps else math.inf,
+            namer_rate=8,  # a user's species start from nothing, while the rest only adapts
             device=options.device,
             seed=options.seed,
             checkpoint=self._folder / f"{name}.safetensors",
