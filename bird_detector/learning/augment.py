@@ -34,8 +34,8 @@ class Variety:
     retouch: Retouch | None = None
 
 
-def log_uniform(random: Generator, low: float, high: float) -> float:
-    return low * (high / low) ** random.random()
+def log_uniform(rng: Generator, low: float, high: float) -> float:
+    return low * (high / low) ** rng.random()
 
 
 def rotation(angle: float) -> NDArray[np.float64]:
@@ -67,29 +67,29 @@ class Cropper:
         self._bird_scenes = np.repeat(np.arange(len(scenes)), counts)
         self._bird_centres = np.concatenate([scene.centres for scene in scenes])
 
-    def _plain(self, random: Generator) -> Scene:
-        if len(self._bird_odds) and random.random() < self.variety.on_birds:
-            bird = _pick(self._bird_odds, random)
+    def _plain(self, rng: Generator) -> Scene:
+        if len(self._bird_odds) and rng.random() < self.variety.on_birds:
+            bird = _pick(self._bird_odds, rng)
             index, place = int(self._bird_scenes[bird]), self._bird_centres[bird]
         else:
-            index = _pick(self._scene_odds, random)
-            place = self._ground[index][random.integers(len(self._ground[index]))]
-        return _cut(self.scenes[index], self._pyramids[index], place, self.variety.size, random)
+            index = _pick(self._scene_odds, rng)
+            place = self._ground[index][rng.integers(len(self._ground[index]))]
+        return _cut(self.scenes[index], self._pyramids[index], place, self.variety.size, rng)
 
-    def draw(self, random: Generator) -> Scene:
-        crop = self._plain(random)
-        if self.variety.splice and random.random() < self.variety.splice:
-            crop = _splice(crop, self._plain(random), random)
+    def draw(self, rng: Generator) -> Scene:
+        crop = self._plain(rng)
+        if self.variety.splice and rng.random() < self.variety.splice:
+            crop = _splice(crop, self._plain(rng), rng)
         if self.variety.retouch:
-            crop = self.variety.retouch(crop, random)
-        pixels = _relight(crop.pixels, self.variety.colour, random)
+            crop = self.variety.retouch(crop, rng)
+        pixels = _relight(crop.pixels, self.variety.colour, rng)
         length = float(np.median(crop.sizes.max(1))) if len(crop.boxes) else 20.0
-        coarsest = max(length / _SHORTEST_BIRD, 1) if random.random() < self.variety.coarsen else 1
-        return replace(crop, pixels=_rephotograph(pixels, random.uniform(1, min(coarsest, 5)), random))
+        coarsest = max(length / _SHORTEST_BIRD, 1) if rng.random() < self.variety.coarsen else 1
+        return replace(crop, pixels=_rephotograph(pixels, rng.uniform(1, min(coarsest, 5)), rng))
 
 
-def _pick(cumulative_odds: NDArray[np.float64], random: Generator) -> int:
-    return int(np.searchsorted(cumulative_odds, random.random() * cumulative_odds[-1]))
+def _pick(cumulative_odds: NDArray[np.float64], rng: Generator) -> int:
+    return int(np.searchsorted(cumulative_odds, rng.random() * cumulative_odds[-1]))
 
 
 def _megapixels(scene: Scene) -> float:
@@ -119,18 +119,18 @@ def warp(pixels: NDArray, linear: NDArray, shift: NDArray, size: int, flags: int
     return cv2.warpAffine(pixels, matrix, (size, size), flags=flags, borderValue=(border,) * 4)
 
 
-def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, random: Generator) -> Scene:
+def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, rng: Generator) -> Scene:
     """A crop that holds the place: turned, mirrored, magnified and a little stretched."""
-    zoom, stretch = log_uniform(random, *scene.zoom), log_uniform(random, 0.88, 1.14)
-    angle = random.uniform(0, 2 * math.pi) if random.random() < 0.7 else random.integers(4) * math.pi / 2
-    linear = rotation(float(angle)) * [zoom * stretch * (1 if random.random() < 0.5 else -1), zoom / stretch]
+    zoom, stretch = log_uniform(rng, *scene.zoom), log_uniform(rng, 0.88, 1.14)
+    angle = rng.uniform(0, 2 * math.pi) if rng.random() < 0.7 else rng.integers(4) * math.pi / 2
+    linear = rotation(float(angle)) * [zoom * stretch * (1 if rng.random() < 0.5 else -1), zoom / stretch]
     extent = np.array(scene.pixels.shape[1::-1])
     inset = np.minimum(0.35 * size / zoom, extent / 2)  # so that little of the crop falls off the scene
-    middle = (place + random.uniform(-0.33, 0.33, 2) * size / zoom).clip(inset, extent - inset)
+    middle = (place + rng.uniform(-0.33, 0.33, 2) * size / zoom).clip(inset, extent - inset)
     shift = size / 2 - linear @ middle
 
     level = min(max(math.ceil(math.log2(0.6 / zoom)), 0), len(pyramid) - 1)
-    border = float(random.choice([0, 128, 255]))
+    border = float(rng.choice([0, 128, 255]))
     pixels = warp(pyramid[level], linear * 2**level, shift, size, cv2.INTER_LINEAR, border)
     complete = None
     if scene.complete is not None:
@@ -142,11 +142,11 @@ def _cut(scene: Scene, pyramid: list[NDArray], place: NDArray, size: int, random
     return Scene(pixels, boxes_around(centres[near], sizes), scene.classes[near], scene.sized[near], complete)
 
 
-def _splice(crop: Scene, other: Scene, random: Generator) -> Scene:
+def _splice(crop: Scene, other: Scene, rng: Generator) -> Scene:
     """The crop with a rectangle of the other in it."""
     size = len(crop.pixels)
-    extent = random.integers(size // 3, size, 2)
-    start = random.integers(0, size - extent + 1)
+    extent = rng.integers(size // 3, size, 2)
+    start = rng.integers(0, size - extent + 1)
     piece = np.s_[start[1] : start[1] + extent[1], start[0] : start[0] + extent[0]]
     pixels, complete = crop.pixels.copy(), crop.complete_mask()
     pixels[piece], complete[piece] = other.pixels[piece], other.complete_mask()[piece]
@@ -154,32 +154,32 @@ def _splice(crop: Scene, other: Scene, random: Generator) -> Scene:
     return replace(crop.only(~covered).plus(other.only(added)), pixels=pixels, complete=complete)
 
 
-def _relight(pixels: NDArray, strength: float, random: Generator) -> NDArray:
+def _relight(pixels: NDArray, strength: float, rng: Generator) -> NDArray:
     """Other light and another camera's colours: saturation, hue, white balance, exposure, contrast and gamma."""
-    strength *= min(random.uniform(0.2, 1.6), 1)
-    saturation, exposure, contrast, gamma = np.exp(strength * random.uniform(-1, 1, 4) * [0.8, 0.45, 0.35, 0.45])
-    hue = strength * random.normal(0, 0.25 if random.random() < 0.85 else 1.8)
+    strength *= min(rng.uniform(0.2, 1.6), 1)
+    saturation, exposure, contrast, gamma = np.exp(strength * rng.uniform(-1, 1, 4) * [0.8, 0.45, 0.35, 0.45])
+    hue = strength * rng.normal(0, 0.25 if rng.random() < 0.85 else 1.8)
     mix = saturation * np.eye(3) + (1 - saturation) * _LUMA
     mix = cv2.Rodrigues(np.full(3, hue / math.sqrt(3)))[0] @ mix  # about the grey axis
-    mix *= np.exp(strength * random.normal(0, 0.08, (3, 1))) * exposure * contrast
+    mix *= np.exp(strength * rng.normal(0, 0.08, (3, 1))) * exposure * contrast
     offset = np.full(3, (1 - contrast) * exposure * pixels[::8, ::8].mean())
     return cv2.LUT(cv2.transform(pixels, np.column_stack([mix, offset])), (_LEVELS**gamma * 255.5).astype(np.uint8))
 
 
-def _rephotograph(pixels: NDArray, coarseness: float, random: Generator) -> NDArray:
+def _rephotograph(pixels: NDArray, coarseness: float, rng: Generator) -> NDArray:
     """Another lens, sensor and JPEG encoder, with pixels ``coarseness`` times as wide."""
     size = len(pixels)
     if (coarse := round(size / coarseness)) < size:
         pixels = cv2.resize(pixels, (coarse, coarse), interpolation=cv2.INTER_AREA)
-    if random.random() < 0.35:
-        sharpness = random.uniform(-1, 1)  # -1 is the blurred picture itself
-        blurred = cv2.GaussianBlur(pixels, (5, 5), random.uniform(0.6, 1.3))
+    if rng.random() < 0.35:
+        sharpness = rng.uniform(-1, 1)  # -1 is the blurred picture itself
+        blurred = cv2.GaussianBlur(pixels, (5, 5), rng.uniform(0.6, 1.3))
         pixels = cv2.addWeighted(pixels, 1 + sharpness, blurred, -sharpness, 0)
-    if random.random() < 0.25:
-        noise = np.frombuffer(random.bytes(pixels.size), np.uint8).reshape(pixels.shape)
-        amount = random.uniform(0, 0.08)
+    if rng.random() < 0.25:
+        noise = np.frombuffer(rng.bytes(pixels.size), np.uint8).reshape(pixels.shape)
+        amount = rng.uniform(0, 0.08)
         pixels = cv2.addWeighted(pixels, 1, noise, amount, -127.5 * amount)
-    if random.random() < 0.25:
-        encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(45, 95))])[1]
+    if rng.random() < 0.25:
+        encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
         pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
     return cv2.resize(pixels, (size, size))

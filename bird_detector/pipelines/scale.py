@@ -23,7 +23,14 @@ _MAX_ZOOM = 4.0  #: unless the user gives the birds' length
 
 _SPOTS = 12
 _SPOT_SIDE = 320
-_ENOUGH_BIRDS = 5
+#: The zooms to try, against the default one. A known ground resolution leaves only the birds' own size in doubt.
+_GROUND_STEPS, _PIXEL_STEPS = (1, 0.5), (1, 0.5, 2, 0.25)
+_NEAR_ENOUGH = 1.35  #: scales closer than this ratio find the same birds
+#: A zoom's evidence is summed over its surest birds. Each adds from 0, at the floor, to 1, at a score of 1.
+_SUREST, _LEAST_EVIDENCE, _AMPLE_EVIDENCE = 10, 0.4, 4.0
+_PROBE_SHARE = 0.65  #: the floor of a probe's scores, as a share of the model's threshold
+_NEARLY = 0.7
+_MAGNIFIED = 0.4  #: what evidence is worth at a finer zoom than the default, where leaves pass for tiny birds
 
 
 @dataclass(frozen=True)
@@ -81,15 +88,41 @@ def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area
     if not card.bird_px or not card.bird_px_range:
         return default
 
-    trials = [factor * step for step in ((1, 0.5, 2) if cm else (1, 0.5, 2, 0.25, 4)) if factor * step <= _MAX_ZOOM]
-    seen = [_probe(raster, detector, trial, area) for trial in trials]
-    best = int(np.argmax([np.sort(found.scores)[-4 * _ENOUGH_BIRDS :].sum() for found in seen]))
-    if len(seen[best]) < _ENOUGH_BIRDS:
+    steps, ample = (_GROUND_STEPS, _AMPLE_EVIDENCE) if cm and card.resolution_cm else (_PIXEL_STEPS, math.inf)
+    trials = [factor * step for step in steps if factor * step <= _MAX_ZOOM]
+    if not (length := _bird_length(raster, detector, trials, area, ample)):
         return default
-    length = float(np.median(seen[best].lengths)) / trials[best]
     found = f"birds look about {length:.0f} px long" + (f" ({length * cm:.0f} cm)" if cm else "")
     wanted = min(card.bird_px / length, _MAX_ZOOM)
-    return Scale(default.zoom if 1 / 1.4 < wanted / factor < 1.4 else zoom_by(raster, wanted), found)
+    return Scale(default.zoom if _alike(wanted, factor) else zoom_by(raster, wanted), found)
+
+
+def _alike(one: float, other: float) -> bool:
+    return 1 / _NEAR_ENOUGH < one / other < _NEAR_ENOUGH
+
+
+def _bird_length(
+    raster: Raster, detector: Detector, trials: list[float], area: shapely.Geometry | None, ample: float
+) -> float | None:
+    """In the raster's pixels, if any trial zoom shows birds. One with ``ample`` evidence ends the search.
+
+    It comes from the coarsest zoom that shows them nearly as well as the best, since at a finer one a large bird's
+    head passes for a small bird.
+    """
+    floor = _PROBE_SHARE * detector.card.threshold
+    seen: dict[float, tuple[float, float]] = {}
+    for trial in trials:
+        found = _probe(raster, detector, trial, area, floor)
+        weights = ((found.scores - floor) / (1 - floor)) ** 2
+        evidence = float(np.sort(weights)[-_SUREST:].sum()) * (_MAGNIFIED if trial > trials[0] else 1)
+        if evidence < _LEAST_EVIDENCE:
+            continue
+        length = float(np.quantile(found.lengths, 0.5, weights=weights, method="inverted_cdf"))
+        seen[trial] = evidence, length / trial
+        if evidence > ample and _alike(length, detector.card.bird_px or length):
+            break
+    best = max((evidence for evidence, _ in seen.values()), default=0)
+    return next((length for _, (evidence, length) in sorted(seen.items()) if evidence >= _NEARLY * best), None)
 
 
 def pixel_cm(raster: Raster) -> float | None:
@@ -102,15 +135,17 @@ def zoom_by(raster: Raster, factor: float) -> Zoom:
     return Zoom.by(factor * stretch, factor / stretch)
 
 
-def _probe(raster: Raster, detector: Detector, factor: float, area: shapely.Geometry | None) -> Detections:
+def _probe(
+    raster: Raster, detector: Detector, factor: float, area: shapely.Geometry | None, floor: float
+) -> Detections:
     """The birds in a few small windows, at the same places whatever the factor."""
-    zoom, random = zoom_by(raster, factor), np.random.default_rng(0)
+    zoom, rng = zoom_by(raster, factor), np.random.default_rng(0)
     size = np.array(raster.size(zoom))
-    blocks = random.choice(raster.blocks, 50 * _SPOTS) if len(raster.blocks) else raster.blocks
-    spots = random.uniform(blocks[:, :2], blocks[:, 2:])
+    blocks = rng.choice(raster.blocks, 50 * _SPOTS) if len(raster.blocks) else raster.blocks
+    spots = rng.uniform(blocks[:, :2], blocks[:, 2:])
     spots = spots[shapely.intersects_xy(area, spots)] if area is not None else spots
     side = min(_SPOT_SIDE, detector.tile)
     corners = np.unique(np.minimum(spots[:_SPOTS] * zoom.factors // side * side, size - 1).astype(int), axis=0)
     boxes = [(x, y, min(x + side, size[0]), min(y + side, size[1])) for x, y in corners.tolist()]
-    sightings = look(raster, detector, [Window(box, box) for box in boxes], zoom, detector.card.threshold, 0.5)
+    sightings = look(raster, detector, [Window(box, box) for box in boxes], zoom, floor, 0.5)
     return Detections.join(sighting.found for sighting in sightings)

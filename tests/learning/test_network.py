@@ -37,9 +37,9 @@ def discs(spots=SPOTS, radius=8, classes=0):
 def test_boxes_follow_the_pixels_through_any_crop(zoom):
     scene = discs(np.array([[320, 320]]) - 224, radius=12)
     scene = replace(scene, pixels=np.pad(scene.pixels, ((224, 224), (224, 224), (0, 0))), boxes=scene.boxes + 224)
-    cropper, random = Cropper([replace(scene, zoom=(zoom, zoom))], replace(PLAIN, size=224)), np.random.default_rng(0)
+    cropper, rng = Cropper([replace(scene, zoom=(zoom, zoom))], replace(PLAIN, size=224)), np.random.default_rng(0)
     for _ in range(8):
-        crop = cropper.draw(random)
+        crop = cropper.draw(rng)
         bright = (crop.pixels[..., 1] > 127).astype(np.uint8)
         _, parts, boxes, middles = cv2.connectedComponentsWithStats(bright)
         disc = parts[tuple(crop.centres[0, ::-1].astype(int))]
@@ -50,8 +50,8 @@ def test_boxes_follow_the_pixels_through_any_crop(zoom):
 @pytest.mark.parametrize(("oversample", "share"), [(0, 0.1), (0.5, 0.25), (1, 0.5)])
 def test_rare_classes_are_oversampled(oversample, share):
     scenes = [discs(np.array([[96, 96]]), classes=int(index == 0)) for index in range(10)]
-    cropper, random = Cropper(scenes, replace(PLAIN, oversample=oversample)), np.random.default_rng(0)
-    assert np.mean([cropper.draw(random).classes[0] for _ in range(600)]) == pytest.approx(share, abs=0.05)
+    cropper, rng = Cropper(scenes, replace(PLAIN, oversample=oversample)), np.random.default_rng(0)
+    assert np.mean([cropper.draw(rng).classes[0] for _ in range(600)]) == pytest.approx(share, abs=0.05)
 
 
 def gradients(scene):
@@ -77,7 +77,16 @@ def test_points_teach_no_size_and_unnamed_birds_no_class():
     assert not classes.any()
 
 
-def test_it_learns_to_find_and_measure_what_is_marked(tmp_path):
+@pytest.fixture
+def one_thread():
+    """Threads only slow so small a job, and most on a busy machine."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_it_learns_to_find_and_measure_what_is_marked(tmp_path, one_thread):
     torch.manual_seed(0)
     network = Network()
     fit(network, [discs()], Plan(steps=90, batch=8, learning_rate=8e-3, variety=PLAIN, device="cpu"))

@@ -55,10 +55,10 @@ class Kind:
     flying: bool = False
 
 
-def cut_outs(scene: Scene, most: int, random: Generator) -> list[Sprite]:
+def cut_outs(scene: Scene, most: int, rng: Generator) -> list[Sprite]:
     """Some of a scene's boxed birds, cut from their ground with GrabCut. Those that come out ragged are dropped."""
     sprites: list[Sprite] = []
-    for index in random.permutation(np.flatnonzero(scene.sized))[:most]:
+    for index in rng.permutation(np.flatnonzero(scene.sized))[:most]:
         zoom, side = 44 / scene.sizes[index].max(), 72
         patch = warp(scene.pixels, np.eye(2) * zoom, side / 2 - scene.centres[index] * zoom, side, cv2.INTER_LINEAR)
         width, height = scene.sizes[index] * zoom
@@ -72,19 +72,19 @@ def cut_outs(scene: Scene, most: int, random: Generator) -> list[Sprite]:
         bird = (parts == parts[side // 2, side // 2]).astype(np.float32)
         if 0.2 < bird.sum() / (width * height) < 0.8 and max(cv2.boundingRect(bird.astype(np.uint8))[2:]) > 30:
             cast = patch[bird > 0].mean(0) + 1  # the site's light, which would look wrong elsewhere
-            patch = (patch * (cast.mean() / cast) ** random.uniform(0.4, 1)).clip(0, 255)
+            patch = (patch * (cast.mean() / cast) ** rng.uniform(0.4, 1)).clip(0, 255)
             alpha = cv2.GaussianBlur(bird, (0, 0), 0.8)[..., None]
             sprites.append(Sprite((np.dstack([patch, np.full((side, side), 255)]) * alpha).astype(np.uint8)))
     return sprites
 
 
-def drawn_birds(count: int, random: Generator) -> list[Kind]:
-    flights = random.random(count) < 0.15
-    return [Kind([Sprite(rgba) for rgba in drawing.species(random, 4, flying)], flying) for flying in flights]
+def drawn_birds(count: int, rng: Generator) -> list[Kind]:
+    flights = rng.random(count) < 0.15
+    return [Kind([Sprite(rgba) for rgba in drawing.species(rng, 4, flying)], flying) for flying in flights]
 
 
-def drawn_clutter(count: int, random: Generator) -> list[Kind]:
-    return [Kind([Sprite(rgba) for rgba in drawing.clutter(random, 4)]) for _ in range(count)]
+def drawn_clutter(count: int, rng: Generator) -> list[Kind]:
+    return [Kind([Sprite(rgba) for rgba in drawing.clutter(rng, 4)]) for _ in range(count)]
 
 
 @dataclass(frozen=True)
@@ -96,38 +96,38 @@ class Collage:
     lengths: tuple[float, float]  #: of pasted birds, in pixels
     share: float = 0.5
 
-    def __call__(self, crop: Scene, random: Generator) -> Scene:
-        sun = rotation(random.uniform(0, 2 * math.pi))[0] * log_uniform(random, 0.06, 0.6)
-        shade = random.uniform(0.15, 0.85) if random.random() < 0.7 else 0.0
-        if self.clutter and random.random() < self.share / 2:
-            kind = _any(self.clutter, random)
-            crop = _paste(crop, kind, log_uniform(random, 6, 40), sun, shade, random, are_birds=False)
-        if self.birds and random.random() < self.share * (0.35 if len(crop.boxes) else 1.3):
-            group = _any(self.birds, random)
-            length = math.sqrt(log_uniform(random, *self.lengths) * log_uniform(random, *self.lengths))
-            kind = _any(group, random)
-            crop = _paste(crop, kind, length * (1.3 if kind.flying else 1), sun, shade, random, are_birds=True)
+    def __call__(self, crop: Scene, rng: Generator) -> Scene:
+        sun = rotation(rng.uniform(0, 2 * math.pi))[0] * log_uniform(rng, 0.06, 0.6)
+        shade = rng.uniform(0.15, 0.85) if rng.random() < 0.7 else 0.0
+        if self.clutter and rng.random() < self.share / 2:
+            kind = _any(self.clutter, rng)
+            crop = _paste(crop, kind, log_uniform(rng, 6, 40), sun, shade, rng, are_birds=False)
+        if self.birds and rng.random() < self.share * (0.35 if len(crop.boxes) else 1.3):
+            group = _any(self.birds, rng)
+            length = math.sqrt(log_uniform(rng, *self.lengths) * log_uniform(rng, *self.lengths))
+            kind = _any(group, rng)
+            crop = _paste(crop, kind, length * (1.3 if kind.flying else 1), sun, shade, rng, are_birds=True)
         return crop
 
 
-def _any(items: Sequence[T], random: Generator) -> T:
-    return items[int(random.integers(len(items)))]
+def _any(items: Sequence[T], rng: Generator) -> T:
+    return items[int(rng.integers(len(items)))]
 
 
-def _places(crop: Scene, length: float, random: Generator) -> NDArray:
+def _places(crop: Scene, length: float, rng: Generator) -> NDArray:
     """Places for a few loners or a tight flock, clear of each other and of the crop's own birds."""
     side = len(crop.pixels)
-    if random.random() < 0.7:
-        places = random.uniform(0, side, (random.integers(1, 7), 2))
+    if rng.random() < 0.7:
+        places = rng.uniform(0, side, (rng.integers(1, 7), 2))
     else:
-        count = int(random.integers(8, 50))
-        places = random.uniform(0.2, 0.8, 2) * side + random.uniform(-1, 1, (count, 2)) * length * count**0.5 * 0.55
+        count = int(rng.integers(8, 50))
+        places = rng.uniform(0.2, 0.8, 2) * side + rng.uniform(-1, 1, (count, 2)) * length * count**0.5 * 0.55
         places = places[((places > 0) & (places < side)).all(1)]
     if crop.complete is not None:  # elsewhere, birds would be all that such ground is ever seen to hold
         places = places[crop.complete[places[:, 1].astype(int), places[:, 0].astype(int)]]
     clear = np.linalg.norm(places[:, None] - crop.centres, axis=2) > (length + crop.sizes.max(1)) / 2
     places = places[clear.all(1)]
-    crowded = np.linalg.norm(places[:, None] - places, axis=2) < max(length * random.uniform(0.55, 1), 9)
+    crowded = np.linalg.norm(places[:, None] - places, axis=2) < max(length * rng.uniform(0.55, 1), 9)
     kept: list[int] = []
     for index in range(len(places)):
         if not crowded[index, kept].any():
@@ -136,32 +136,32 @@ def _places(crop: Scene, length: float, random: Generator) -> NDArray:
 
 
 def _paste(
-    crop: Scene, kind: Kind, length: float, sun: NDArray, shade: float, random: Generator, *, are_birds: bool
+    crop: Scene, kind: Kind, length: float, sun: NDArray, shade: float, rng: Generator, *, are_birds: bool
 ) -> Scene:
     side = len(crop.pixels)
     layer, boxes = np.zeros((side, side, 4), np.uint8), []
-    heading, scatter = random.uniform(0, 2 * math.pi), random.choice([0.3, 3.0])
-    tint = random.normal(1, 0.04, 3) * log_uniform(random, 0.7, 1.2)
-    for place in _places(crop, length, random):
-        sprite = _any(kind.sprites, random)
+    heading, scatter = rng.uniform(0, 2 * math.pi), rng.choice([0.3, 3.0])
+    tint = rng.normal(1, 0.04, 3) * log_uniform(rng, 0.7, 1.2)
+    for place in _places(crop, length, rng):
+        sprite = _any(kind.sprites, rng)
         beneath = crop.pixels[int(place[1]), int(place[0])]
         if are_birds and np.abs(sprite.colour * tint - beneath).max() < 42 - sprite.pattern / 2:
             continue  # nobody could see it
-        linear = rotation(random.normal(heading, scatter)) * [1, random.uniform(0.85, 1.15)]
-        own = length * (random.uniform(0.85, 1.15) if are_birds else log_uniform(random, 0.4, 1.4))
+        linear = rotation(rng.normal(heading, scatter)) * [1, rng.uniform(0.85, 1.15)]
+        own = length * (rng.uniform(0.85, 1.15) if are_birds else log_uniform(rng, 0.4, 1.4))
         sprite.paint(layer, place, linear, own)
         outline = sprite.outline @ linear.T * own + place
         boxes.append([*outline.min(0) - 0.5, *outline.max(0) + 0.5])
     if not boxes:
         return crop
 
-    layer = np.asarray(cv2.GaussianBlur(layer, (3, 3), random.uniform(0.3, 0.8)), np.uint8)
+    layer = np.asarray(cv2.GaussianBlur(layer, (3, 3), rng.uniform(0.3, 0.8)), np.uint8)
     alpha = cv2.extractChannel(layer, 3)
     cover = alpha
     if shade:
-        throws = [random.uniform(3, 8)] if kind.flying else [0.5, 1.0]
+        throws = [rng.uniform(3, 8)] if kind.flying else [0.5, 1.0]
         shadow = np.max([warp(alpha, np.eye(2), sun * length * k, side, cv2.INTER_LINEAR) for k in throws], axis=0)
-        shadow = cv2.GaussianBlur(shadow, (5, 5), random.uniform(0.4, 1.5))
+        shadow = cv2.GaussianBlur(shadow, (5, 5), rng.uniform(0.4, 1.5))
         cover = np.asarray(cv2.addWeighted(cv2.subtract(shadow, alpha), shade, alpha, 1, 0), np.uint8)
     ground = cv2.multiply(crop.pixels, cv2.cvtColor(255 - cover, cv2.COLOR_GRAY2RGB), scale=1 / 255)
     pixels = np.asarray(cv2.add(ground, cv2.transform(layer, np.eye(3, 4) * tint[:, None])), np.uint8)

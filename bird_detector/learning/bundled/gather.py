@@ -153,7 +153,7 @@ def _inside(shape: shapely.Geometry, left: int, top: int, pixels: NDArray) -> ND
 def _area(raster: rasterio.DatasetReader, name: str, outline: shapely.Polygon, birds: pandas.DataFrame) -> Source:
     left, top, right, bottom = (round(edge) for edge in outline.buffer(_MARGIN).bounds)
     pixels = np.moveaxis(raster.read(window=((top, bottom), (left, right))), 0, -1).copy()
-    scene = Scene.of_points(pixels, birds.get_coordinates() - (left, top), 28, UNKNOWN)
+    scene = Scene.of_points(pixels, birds.get_coordinates().to_numpy() - (left, top), 28, UNKNOWN)
     return Source(
         f"area-{name}", "terns", "validation", replace(scene, complete=_inside(outline, left, top, pixels)), _TERN
     )

@@ -73,28 +73,28 @@ def scenes(sources: list[Source]) -> list[Scene]:
     return shown
 
 
-def drawn_ground(random: Generator, count: int) -> list[Scene]:
-    grounds = (Scene.of_boxes(drawing.ground(random)) for _ in range(count))
+def drawn_ground(rng: Generator, count: int) -> list[Scene]:
+    grounds = (Scene.of_boxes(drawing.ground(rng)) for _ in range(count))
     return [replace(scene, zoom=(0.6, 1.8), weight=_DRAWN_GROUND / count) for scene in grounds]
 
 
-def real_birds(sources: list[Source], random: Generator) -> list[Kind]:
+def real_birds(sources: list[Source], rng: Generator) -> list[Kind]:
     """Cut-outs, a kind for each picture whose birds are large enough to cut, and for each species of the colony."""
     kinds: dict[str, list[Sprite]] = collections.defaultdict(list)
     for source in sources:
         if source.role != "colony" and source.length >= 20:
-            kinds[source.name] += cut_outs(source.scene, 40, random)
+            kinds[source.name] += cut_outs(source.scene, 40, rng)
         elif source.role == "colony":
             for species in np.unique(source.scene.classes):
                 one = replace(source.scene, sized=source.scene.sized & (source.scene.classes == species))
                 if len(kinds[f"colony {species}"]) < 60:
-                    kinds[f"colony {species}"] += cut_outs(one, 6, random)
+                    kinds[f"colony {species}"] += cut_outs(one, 6, rng)
     return [Kind(sprites) for sprites in kinds.values() if sprites]
 
 
-def collage(sources: list[Source], random: Generator, kinds: int) -> Collage:
-    groups = [group for group in (drawn_birds(kinds, random), real_birds(sources, random)) if group]
-    return Collage(groups, drawn_clutter(kinds // 2, random), (12.0, 52.0))
+def collage(sources: list[Source], rng: Generator, kinds: int) -> Collage:
+    groups = [group for group in (drawn_birds(kinds, rng), real_birds(sources, rng)) if group]
+    return Collage(groups, drawn_clutter(kinds // 2, rng), (12.0, 52.0))
 
 
 def scouting(sources: list[Source]) -> list[Scene]:

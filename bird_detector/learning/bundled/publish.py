@@ -33,7 +33,7 @@ def publish(trained: Path, card: Card, sources: list[Source], folder: Path) -> C
     colony = _curve(detector, [source for source in held if source.site == "terns"], zoom)
     empty = [source for source in held if source.site == NO_BIRDS]
     alarms = np.concatenate([_find(detector, source, 1.0).scores for source in empty])
-    allowed = _FALSE_ALARMS_PER_MP * sum(source.scene.pixels.size / 3e6 for source in empty)
+    allowed = np.ceil(_FALSE_ALARMS_PER_MP * sum(source.scene.pixels.size / 3e6 for source in empty))
 
     # The lowest good threshold, since birds at other sites score lower than these.
     f1 = np.array([colony.at(threshold).f1 for threshold in _THRESHOLDS])

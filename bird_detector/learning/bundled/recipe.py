@@ -65,11 +65,11 @@ class Workshop:
             stills = [lessons.distinct(source) for source in self.sources if source.role == "train"]
             sources = [source for source in stills + self.colony() if source.site != leave_out]
             log.info("Training %s.", path.name)
-            random, network = np.random.default_rng(0), self.imagenet()
-            collage = lessons.collage(sources, random, kinds=self._share(1000, least=8))
+            rng, network = np.random.default_rng(0), self.imagenet()
+            collage = lessons.collage(sources, rng, kinds=self._share(1000, least=8))
             variety = Variety(on_birds=0.45, oversample=0.3, colour=0.5, coarsen=0.1, splice=0.5, retouch=collage)
-            scenes = lessons.scenes(sources) + lessons.drawn_ground(random, self._share(150))
-            fit(network, scenes, self._plan(10_000, 96, 3e-3, variety))
+            scenes = lessons.scenes(sources) + lessons.drawn_ground(rng, self._share(150))
+            fit(network, scenes, self._plan(8400, 96, 3e-3, variety))
             export(network, BIRDS, path)
         return path
 
@@ -82,6 +82,6 @@ class Workshop:
             empty = [source for source in self.sources if source.role == "train" and source.site == NO_BIRDS]
             scenes = lessons.regional(self.colony(), empty, COLONY_CM / (SEABIRDS.resolution_cm or COLONY_CM))
             variety = Variety(on_birds=0.7, oversample=0.7, colour=0.4, coarsen=0.05)
-            fit(network, scenes, self._plan(3000, 96, 2e-3, variety))
+            fit(network, scenes, self._plan(2750, 96, 2e-3, variety))
             export(network, SEABIRDS, path)
         return path

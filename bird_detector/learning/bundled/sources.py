@@ -41,7 +41,8 @@ def paint(mask: NDArray, boxes: NDArray, value: int) -> None:
 def pack(sources: list[Source], path: Path) -> None:
     arrays: dict[str, NDArray] = {"index": np.array(json.dumps([(s.name, s.site, s.role, s.length) for s in sources]))}
     for source in sources:
-        scene, quality = source.scene, 85 if source.role == "colony" or source.site == NO_BIRDS else 95
+        scene, bulky = source.scene, source.role == "colony" or source.site == NO_BIRDS
+        quality = (100 if source.role == "validation" else 85) if bulky else 95  # compression shifts false alarms
         parts = {
             "pixels": cv2.imencode(".jpg", scene.pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1],
             "complete": np.array(True) if scene.complete is None else scene.complete,
