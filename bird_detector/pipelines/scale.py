@@ -81,7 +81,7 @@ def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area
         default = Scale(zoom_by(raster, factor), f"the model's own {cm / factor:.3g} cm a pixel")
         if len(card.classes) > 1:  # real size is how it tells species apart
             return default
-    elif factor := card.details.get("zoom"):
+    elif factor := card.details.get("zoom", 0.0):
         default = Scale(zoom_by(raster, factor), "the one that the model was taught at")
     else:
         factor, default = 1.0, Scale(zoom_by(raster, 1.0), "the imagery's own pixels")
