@@ -23,7 +23,13 @@ from .scenes import COLONY, ROOT, write_photo_sized, write_repeated
 PEER = ROOT / ".envs" / "sahi"
 PEER_PACKAGES = ["sahi==0.12.8", "ultralytics>=8.4,<8.5", "onnx", "onnxslim", "onnxruntime"]
 PEER_PYTHON = PEER / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-PEER_ENVIRONMENT = {**os.environ, "YOLO_OFFLINE": "1", "YOLO_AUTOINSTALL": "0", "YOLO_CONFIG_DIR": str(PEER)}
+PEER_ENVIRONMENT = {
+    **os.environ,
+    "OPENCV_LOG_LEVEL": "ERROR",
+    "YOLO_OFFLINE": "1",
+    "YOLO_AUTOINSTALL": "0",
+    "YOLO_CONFIG_DIR": str(PEER),
+}
 YOLO = PEER / "yolo11n.onnx"
 EXPORT = (
     "from ultralytics import YOLO; YOLO('yolo11n.yaml').save('yolo11n.pt'); YOLO('yolo11n.pt').export(format='onnx')"

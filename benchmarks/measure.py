@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -31,6 +32,8 @@ def run(*command, **options):
 
 
 def tool(*arguments):
+    """Each run writes a new output, as a user's first one does."""
+    Path(arguments[arguments.index("-o") + 1]).unlink(missing_ok=True)
     return run(sys.executable, "-m", "bird_detector", *arguments, "--overwrite")
 
 

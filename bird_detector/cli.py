@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import dataclasses
+import gc
 import json
 import logging
 import os
@@ -119,7 +120,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(tool: Tool, values: dict[str, Any]) -> Any:
     try:
-        return tool.load()(**values)
+        gc.disable()  # imports make many objects and no garbage
+        try:
+            function = tool.load()
+        finally:
+            gc.freeze()
+            gc.enable()
+        return function(**values)
     except ModuleNotFoundError as error:
         if not tool.extra:
             raise
@@ -147,4 +154,5 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     finally:
         handler.finish(result)
         log.removeHandler(handler)
+    gc.freeze()  # or Python would spend a tenth of a second looking for garbage as it exits
     sys.exit(status)

@@ -625,6 +625,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Encuentra aves en imágenes de dron y de avión, y no identifica ninguna. Se descarga en el primer uso, lo que requiere las herramientas de entrenamiento. Es lento sin GPU.</translation>
     </message>
     <message>
+      <source>Finds birds seen from above, on ground, on water and in trees. It does not name them.</source>
+      <translation>Encuentra aves vistas desde arriba, en el suelo, en el agua y en los árboles. No las identifica.</translation>
+    </message>
+    <message>
       <source>First select a layer of birds, with a 'species' field.</source>
       <translation>Seleccione primero una capa de aves con un campo 'species'.</translation>
     </message>
@@ -951,6 +955,10 @@ Las aves rechazadas le enseñan qué no es un ave. Nunca cambia un nombre dado p
     <message>
       <source>Names</source>
       <translation>Identifica</translation>
+    </message>
+    <message>
+      <source>Names Royal and Caspian Terns, gulls, Great Cormorants and Great White Pelicans in colonies.</source>
+      <translation>Identifica charranes reales, pagazas piquirrojas, gaviotas, cormoranes grandes y pelícanos comunes en colonias.</translation>
     </message>
     <message>
       <source>Network</source>

@@ -625,6 +625,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Trouve les oiseaux dans les images de drone et d'avion, et n'en nomme aucun. Il est téléchargé à la première utilisation, ce qui demande les outils d'entraînement. Il est lent sans GPU.</translation>
     </message>
     <message>
+      <source>Finds birds seen from above, on ground, on water and in trees. It does not name them.</source>
+      <translation>Trouve les oiseaux vus du dessus, au sol, sur l’eau et dans les arbres. Il ne les identifie pas.</translation>
+    </message>
+    <message>
       <source>First select a layer of birds, with a 'species' field.</source>
       <translation>Sélectionnez d'abord une couche d'oiseaux avec un champ 'species'.</translation>
     </message>
@@ -951,6 +955,10 @@ Les oiseaux rejetés lui apprennent ce qui n'est pas un oiseau. Il ne change jam
     <message>
       <source>Names</source>
       <translation>Nomme</translation>
+    </message>
+    <message>
+      <source>Names Royal and Caspian Terns, gulls, Great Cormorants and Great White Pelicans in colonies.</source>
+      <translation>Identifie les sternes royales et caspiennes, les mouettes et goélands, les grands cormorans et les pélicans blancs dans les colonies.</translation>
     </message>
     <message>
       <source>Network</source>

@@ -151,7 +151,7 @@ def _splice(crop: Scene, other: Scene, rng: Generator) -> Scene:
     pixels, complete = crop.pixels.copy(), crop.complete_mask()
     pixels[piece], complete[piece] = other.pixels[piece], other.complete_mask()[piece]
     covered, added = ((np.abs(each.centres - start - extent / 2) < extent / 2).all(1) for each in (crop, other))
-    return replace(crop.only(~covered).plus(other.only(added)), pixels=pixels, complete=complete)
+    return replace(crop.only(~covered).plus(other.only(np.asarray(added))), pixels=pixels, complete=complete)
 
 
 def _relight(pixels: NDArray, strength: float, rng: Generator) -> NDArray:

@@ -165,7 +165,7 @@ def takes(options: Callable[P, OptionsT]) -> Callable[[Callable[[OptionsT], Resu
         def call(*args: P.args, **kwargs: P.kwargs) -> ResultT:
             return run(options(*args, **kwargs))
 
-        call.__wrapped__ = options  # help() and editors show the options as its parameters
+        call.__dict__["__wrapped__"] = options  # help() and editors show the options as its parameters
         return call
 
     return decorate

@@ -24,7 +24,7 @@ def test_the_panel_inside_qgis(tmp_path):
         raster.write(pixels)
         truth = np.column_stack([*(raster.transform @ centres.T), dark])
     np.savetxt(folder / "truth.txt", truth)
-    bird_detector.detect(folder / "colony.tif", folder / "birds.gpkg", bird_size="30cm")
+    bird_detector.detect(folder / "colony.tif", folder / "birds.gpkg", bird_size="38cm", score=0.25)
 
     real_qgis.new_profile(tmp_path, real_qgis.build_zip(tmp_path))
     inside = Path(__file__).with_name("inside_qgis.py")
