@@ -150,8 +150,8 @@ def _splice(crop: Scene, other: Scene, rng: Generator) -> Scene:
     piece = np.s_[start[1] : start[1] + extent[1], start[0] : start[0] + extent[0]]
     pixels, complete = crop.pixels.copy(), crop.complete_mask()
     pixels[piece], complete[piece] = other.pixels[piece], other.complete_mask()[piece]
-    covered, added = ((np.abs(each.centres - start - extent / 2) < extent / 2).all(1) for each in (crop, other))
-    return replace(crop.only(~covered).plus(other.only(np.asarray(added))), pixels=pixels, complete=complete)
+    covered, added = (np.all(np.abs(each.centres - start - extent / 2) < extent / 2, axis=1) for each in (crop, other))
+    return replace(crop.only(~covered).plus(other.only(added)), pixels=pixels, complete=complete)
 
 
 def _relight(pixels: NDArray, strength: float, rng: Generator) -> NDArray:
