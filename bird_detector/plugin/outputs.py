@@ -161,6 +161,8 @@ class Destination:
         if self.project is not None:
             details = QgsProcessingContext.LayerDetails(self.layer_name, self.project, self.key)
             details.forceName = True
+            # Birds go on top and rasters beneath. QGIS before 3.32 ignores this.
+            details.layerSortKey = 0 if is_raster(self.option) else 2 if self.option.table == BIRDS else 1
             _stylers.append(_Styler(self.option.style))
             details.setPostProcessor(_stylers[-1])
             context.addLayerToLoadOnCompletion(self._points_of_table(context) or source, details)
