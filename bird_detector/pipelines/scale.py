@@ -19,7 +19,7 @@ from .windows import look
 MIN_BIRD_PX = 4  #: a shorter bird cannot be told from a speck
 _USUAL_BIRD_CM = 60
 _USUAL_BIRD_PX = 40  #: for a model whose card does not say what it sees best
-_MAX_ZOOM = 4.0  #: unless the user gives the birds' length
+MAX_ZOOM = 4.0  #: unless the user gives the birds' length
 
 _SPOTS = 12
 _SPOT_SIDE = 320
@@ -77,7 +77,7 @@ def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area
     if stated := bird_pixels(raster, size):
         return Scale(zoom_by(raster, (card.bird_px or _USUAL_BIRD_PX) / stated), f"birds are {stated:.0f} px, as given")
     if cm and card.resolution_cm:
-        factor = min(cm / card.resolution_cm, _MAX_ZOOM)
+        factor = min(cm / card.resolution_cm, MAX_ZOOM)
         default = Scale(zoom_by(raster, factor), f"the model's own {cm / factor:.3g} cm a pixel")
         if len(card.classes) > 1:  # real size is how it tells species apart
             return default
@@ -89,11 +89,11 @@ def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area
         return default
 
     steps, ample = (_GROUND_STEPS, _AMPLE_EVIDENCE) if cm and card.resolution_cm else (_PIXEL_STEPS, math.inf)
-    trials = [factor * step for step in steps if factor * step <= _MAX_ZOOM]
+    trials = [factor * step for step in steps if factor * step <= MAX_ZOOM]
     if not (length := _bird_length(raster, detector, trials, area, ample)):
         return default
     found = f"birds look about {length:.0f} px long" + (f" ({length * cm:.0f} cm)" if cm else "")
-    wanted = min(card.bird_px / length, _MAX_ZOOM)
+    wanted = min(card.bird_px / length, MAX_ZOOM)
     return Scale(default.zoom if _alike(wanted, factor) else zoom_by(raster, wanted), found)
 
 

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 
 from ...detectors.detections import Boxes
 from ...imagery.raster import Raster, Zoom
-from ...pipelines.scale import MIN_BIRD_PX, BirdSize, bird_pixels, pixel_cm, zoom_by
+from ...pipelines.scale import MAX_ZOOM, MIN_BIRD_PX, BirdSize, bird_pixels, pixel_cm, zoom_by
 from ...spec.errors import InputError
 from ...spec.messages import log
 from ..metrics import centres, lengths
 from .pictures import Picture
 
-MAX_ZOOM = 4.0
 _WIDEST_SPREAD = 5  #: of long birds' lengths over short ones', before the user is warned
 _POINTS_MEASURED = 60
 _RADII = 2 * 2 ** (np.arange(23) / 4)  #: pixels; the discs that a bird is compared with
