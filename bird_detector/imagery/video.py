@@ -1,0 +1,217 @@
+"""The frames of a video file, with their true times. Damaged stretches are reported and skipped."""
+
+from __future__ import annotations
+
+import abc
+import contextlib
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import av
+import av.logging
+import numpy as np
+from av.container import InputContainer
+from numpy.typing import NDArray
+
+from ..spec.errors import InputError
+from ..spec.messages import log
+from ..spec.options import StrPath
+
+#: Containers that hold their own pictures. Playlists and scripts, which name other files or addresses, are not here.
+CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf,ogg,nut,ivf,dv,dhav,gif,ser,yuv4mpegpipe,h264,hevc,m4v,mjpeg"
+MAX_PIXELS = 8192 * 8192
+#: A longer wait for a frame, if it is also several times the usual one, is a pause in the watch.
+PAUSE_S = 1.0
+#: Damage smears the frames that build on it. They are skipped up to the next key frame, or for this long.
+_SMEAR_S = 2.0
+_TOLD = 20  #: skipped stretches of one clip that are reported one by one
+
+av.logging.set_level(av.logging.PANIC)  # FFmpeg's errors are then counted, and never printed
+
+
+@dataclass(frozen=True)
+class Frame:
+    index: int  #: its place in the clip, from 0. Skipped frames count too
+    time_s: float  #: since the clip's first frame
+    pixels: NDArray[np.uint8]  #: grey (height, width), or RGB (height, width, 3)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A frame whose pixels are not converted yet, since it may not be wanted."""
+
+    index: int
+    time_s: float
+    picture: av.VideoFrame
+
+    def frame(self, colour: bool) -> Frame:
+        pixels: Any = self.picture.to_ndarray(format="rgb24" if colour else "gray")
+        return Frame(self.index, self.time_s, np.ascontiguousarray(np.rot90(pixels, round(self.picture.rotation / 90))))
+
+
+class Clip(abc.ABC):
+    """A file, a folder of frames or a stream."""
+
+    name: str
+    size: tuple[int, int]  #: the first frame's width and height
+    interval_s: float  #: the usual time between frames
+    duration_s: float | None = None
+    started: dt.datetime | None = None  #: the first frame's time, if the clip tells it
+    skipped = 0  #: stretches that could not be read
+
+    @abc.abstractmethod
+    def decoded(self) -> Iterator[Decoded | None]:
+        """The frames in order, with None wherever the watch breaks off."""
+
+    def frames(self, colour: bool = False) -> Iterator[Frame]:
+        return (decoded.frame(colour) for decoded in self.decoded() if decoded)
+
+    def report(self, start_s: float, end_s: float | None, cause: str) -> None:
+        self.skipped += 1
+        if self.skipped <= _TOLD:
+            end = "its end" if end_s is None else f"{end_s:.2f} s"
+            more = " Further such stretches are skipped without a message." * (self.skipped == _TOLD)
+            log.warning("%s %s from %.2f s to %s. That stretch is skipped.%s", self.name, cause, start_s, end, more)
+
+
+class Timeline:
+    """Numbers and times what a decoder gives, across damage, pauses and clocks that jump back."""
+
+    def __init__(self, clip: Clip) -> None:
+        self.clip = clip
+        self.index, self.time_s = -1, -clip.interval_s
+        self.offset_s: float | None = None  #: from the container's clock to the clip's
+        self._shape: tuple[int, int] | None = None
+        self._lost: str | None = None
+        self._smeared_until_s: float | None = None
+
+    def lose(self, cause: str = "is damaged") -> None:
+        self._lost, self._smeared_until_s = self._lost or cause, None
+
+    def place(self, picture: av.VideoFrame, stamp_s: float | None) -> Iterator[Decoded | None]:
+        usual = self.clip.interval_s
+        due = self.time_s + usual
+        if stamp_s is not None and (self.offset_s is None or stamp_s + self.offset_s <= self.time_s):
+            self.offset_s = due - stamp_s
+        time_s = due if stamp_s is None or self.offset_s is None else stamp_s + self.offset_s
+        steps = 1
+        if self._lost:
+            self._smeared_until_s = self._smeared_until_s or time_s + _SMEAR_S
+            if not picture.key_frame and stamp_s is not None and time_s < self._smeared_until_s:
+                return
+            self.clip.report(due, time_s, self._lost)
+            self._lost, steps = None, max(round((time_s - self.time_s) / usual), 1)
+        elif time_s - self.time_s > max(PAUSE_S, 5 * usual):
+            self.clip.report(due, time_s, "has no frames")
+            yield None
+        if self._shape not in (None, (picture.width, picture.height)):
+            yield None
+        self.index, self.time_s, self._shape = self.index + steps, time_s, (picture.width, picture.height)
+        yield Decoded(self.index, time_s, picture)
+
+    def follow(self, container: InputContainer, stamped: bool = True) -> Iterator[Decoded | None]:
+        """All that the container holds. Without ``stamped``, frames are taken to come at the usual interval."""
+        for picture, stamp_s in pictures(container):
+            if self.offset_s is None and self.index < 0 and stamped and stamp_s is not None and not picture:
+                self.offset_s = -stamp_s  # the clip starts with the damage
+            if picture:
+                yield from self.place(picture, stamp_s if stamped else None)
+            else:
+                self.lose()
+                yield None
+
+    def end(self) -> None:
+        short = (self.clip.duration_s or 0) - self.time_s > max(PAUSE_S, 5 * self.clip.interval_s)
+        if self._lost or short:
+            self.clip.report(self.time_s + self.clip.interval_s, None, self._lost or "is cut short")
+
+
+def pictures(container: InputContainer) -> Iterator[tuple[av.VideoFrame | None, float | None]]:
+    """Each picture with the container's time for it. None stands for damage."""
+    stream = container.streams.best("video")
+    # One thread: more would hold frames back, and hide which of them is damaged.
+    stream.codec_context.thread_count = 1
+    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+    errors = av.logging.get_last_error()[0]
+    for packet in container.demux(stream):
+        try:
+            decoded, damaged = packet.decode(), packet.is_corrupt
+        except av.FFmpegError:
+            decoded, damaged = [], True
+        # A demuxer that skips over damage tells only its log.
+        errors, before = av.logging.get_last_error()[0], errors
+        if damaged or errors > before:
+            yield None, None if packet.pts is None else float(packet.pts * packet.time_base)
+        for picture in decoded:
+            yield None if picture.is_corrupt or damaged or errors > before else picture, picture.time
+
+
+def open_container(source: Any, options: dict[str, str], timeout: float | None = None) -> InputContainer:
+    container = av.open(source, "r", container_options=options, metadata_errors="replace", timeout=timeout)
+    if not container.streams.video or not container.streams.best("video").codec_context:
+        container.close()
+        raise av.InvalidDataError(0, "it holds no video")
+    return container
+
+
+def usual_interval(container: InputContainer) -> float:
+    stream: Any = container.streams.best("video")
+    return 1 / float(stream.guessed_rate or stream.average_rate or 25)
+
+
+class VideoFile(Clip):
+    def __init__(self, path: StrPath, fps: float | None = None) -> None:
+        """``fps`` replaces the file's own times, as a time-lapse needs."""
+        self.path, self.name, self._fps = Path(path), Path(path).name, fps
+        with self._open() as container:
+            self.interval_s = 1 / fps if fps else usual_interval(container)
+            stream = container.streams.best("video")
+            if stream.duration and stream.time_base:
+                self.duration_s = float(stream.duration * stream.time_base)
+            elif container.duration and len(container.streams) == 1:
+                self.duration_s = container.duration / av.time_base
+            if self.duration_s:
+                self.duration_s *= self.interval_s / usual_interval(container)
+            with contextlib.suppress(ValueError):
+                self.started = dt.datetime.fromisoformat(container.metadata.get("creation_time", ""))
+            first = None
+            with contextlib.suppress(av.FFmpegError):
+                first = next((picture for picture, _ in pictures(container) if picture), None)
+        if not first:
+            raise InputError(f"{self.name} holds no frame that can be read. Copy it from the camera again.")
+        self.size = (first.height, first.width) if round(first.rotation / 90) % 2 else (first.width, first.height)
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[InputContainer]:
+        # FFmpeg gets an open file and no protocol, so that nothing in the file can make it open another.
+        options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+        with contextlib.ExitStack() as stack:
+            try:
+                container = stack.enter_context(open_container(stack.enter_context(self.path.open("rb")), options))
+            except av.FFmpegError as error:
+                raise InputError(
+                    f"{self.name} is not a video that can be read. It may be cut short, or a playlist. Choose the "
+                    "recording itself, such as an MP4, MKV or AVI file."
+                ) from error
+            except OSError as error:
+                raise InputError(
+                    f"{self.path} cannot be opened ({error.strerror}). Check its name, and that its drive is connected."
+                ) from error
+            yield container
+
+    def decoded(self) -> Iterator[Decoded | None]:
+        timeline = Timeline(self)
+        with self._open() as container:
+            try:
+                yield from timeline.follow(container, stamped=not self._fps)
+            except (av.FFmpegError, OSError):
+                timeline.lose()
+        timeline.end()
+
+
+def read_frames(path: StrPath, colour: bool = False) -> Iterator[Frame]:
+    """Every sound frame of a video file."""
+    return VideoFile(path).frames(colour)
