@@ -1,0 +1,180 @@
+"""The learned methods: frames in, each frame's detections out."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+import queue
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ...detectors.detections import Detections
+from ...detectors.detector import DEFAULT_TILE, STEP, Detector, Image
+from ...detectors.devices import CPU_STREAMS
+from ...detectors.model import Model, load_model
+from ...imagery.stacks import SPACING_S, Moment, View, moments
+from ...imagery.video import Frame
+from ...spec.options import StrPath, as_list
+from ..merging import merge
+from ..naming import Jury
+from ..tiling import Window, cut
+from ..windows import detect_images
+
+#: In a card's details: the method that a model for video was taught for. Such a model sees grey.
+METHOD = "method"
+#: In a card's details: the heat map that answers for single frames, where the first one needs stacks.
+STILL_MAP = "still_map"
+_OVERLAP = 64
+_NMS_IOU = 0.3  #: birds in flight seldom overlap
+_WEAKEST = 0.25  #: the floor, as a share of the threshold
+_FRAMES_AHEAD = 2
+
+
+def zoom(method: str, grid: str, size: Sequence[int], tile: int = DEFAULT_TILE) -> float:
+    """The network's pixels to one of the frame's. A whole frame fills the network, and a quarter is never enlarged."""
+    if method == "frame":
+        return tile / max(size)
+    return 1.0 if grid == "full" else min((2 * tile - _OVERLAP) / max(size), 1.0)
+
+
+def resized(pixels: Any, factor: float) -> Any:
+    size = [max(round(side * factor), 1) for side in pixels.shape[1::-1]]
+    if size == list(pixels.shape[1::-1]):
+        return pixels
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR)
+
+
+@dataclass(frozen=True)
+class _Search:
+    """One model's look at one frame."""
+
+    windows: list[Window]
+    parts: list[Future[Detections]]
+    factor: float
+
+    def result(self) -> Detections:
+        found = merge(self.windows, [part.result() for part in self.parts], _NMS_IOU)
+        return found.with_boxes(found.boxes / self.factor)
+
+
+class Finder:
+    """One or more models, run on frames by one method."""
+
+    def __init__(
+        self,
+        models: StrPath | Sequence[StrPath],
+        method: str,
+        grid: str = "full",
+        voting: str = "consensus",
+        device: str = "auto",
+        score: float | None = None,
+    ) -> None:
+        self._method, self._grid = method, grid
+        loaded = [load_model(name) for name in as_list(models)]
+        self._stacked = [method == "temporal" and m.card.details.get(METHOD, method) == method for m in loaded]
+        self._detectors = [
+            Detector(model if stacked else _for_stills(model), device, DEFAULT_TILE if method == "frame" else None)
+            for model, stacked in zip(loaded, self._stacked, strict=True)
+        ]
+        self.cards = [detector.card for detector in self._detectors]
+        self.threshold = score or float(np.mean([card.threshold for card in self.cards]))
+        self.floor = min(self.threshold, *(card.threshold for card in self.cards)) * _WEAKEST
+        self._jury = Jury(self.cards, self.floor, voting)
+        self.classes = [*self._jury.classes, "bird"]  # so class -1 is any bird
+        self.colour = method != "temporal" and any(METHOD not in card.details for card in self.cards)
+        self.description = self._detectors[0].description
+
+    def __call__(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Detections]]:
+        """Each frame with its detections down to the floor, in order. Frames are read by a thread of its own."""
+        started: queue.Queue[tuple[Frame, list[_Search]] | BaseException | None] = queue.Queue(_FRAMES_AHEAD)
+        stopped = threading.Event()
+
+        def feed(pool: Executor) -> None:
+            try:
+                for moment in moments(frames) if any(self._stacked) else (Moment(View(frame)) for frame in frames):
+                    if stopped.is_set():
+                        return
+                    started.put((moment.view.frame, self._start(moment, pool)))
+                started.put(None)
+            except BaseException as error:  # it is raised again by the caller's thread
+                started.put(error)
+
+        with ThreadPoolExecutor(CPU_STREAMS) as pool:
+            reader = threading.Thread(target=feed, args=(pool,), daemon=True)  # a silent stream cannot hold the exit
+            reader.start()
+            try:
+                while item := _wait_for(started):
+                    if isinstance(item, BaseException):
+                        raise item
+                    yield item[0], self._decide(*item)
+            finally:
+                stopped.set()
+                while not started.empty():
+                    started.get()
+                reader.join(timeout=2)
+
+    def _start(self, moment: Moment, pool: Executor) -> list[_Search]:
+        pictures: dict[tuple[str, float], Image] = {}
+        searches = []
+        for detector, stacked in zip(self._detectors, self._stacked, strict=True):
+            kind = "stack" if stacked else "grey" if METHOD in detector.card.details else "colour"
+            side = detector.tile if self._method == "frame" else min(detector.tile, DEFAULT_TILE)
+            factor = zoom(self._method, self._grid, moment.view.frame.pixels.shape[:2], side)
+            if (kind, factor) not in pictures:
+                pictures[kind, factor] = _picture(moment, kind, factor)
+            picture = pictures[kind, factor]
+            windows = self._windows(picture, detector.tile)
+            parts = [pool.submit(self._look, detector, picture, window) for window in windows]
+            searches.append(_Search(windows, parts, factor))
+        return searches
+
+    def _windows(self, picture: Image, tile: int) -> list[Window]:
+        height, width = picture.shape[:2]
+        if self._grid != "full" and self._method != "frame":
+            tile = min(tile, math.ceil((max(height, width) + _OVERLAP) / 2 / STEP) * STEP)
+        return cut((0, 0, width, height), tile, min(_OVERLAP, tile // 2))
+
+    def _look(self, detector: Detector, picture: Image, window: Window) -> Detections:
+        left, top, right, bottom = window.box
+        height, width = bottom - top, right - left
+        # The detector would pad with black, whose edge looks like something.
+        spare = [min(-side % STEP, detector.tile - side) for side in (height, width)]
+        tile: Any = cv2.copyMakeBorder(picture[top:bottom, left:right], 0, spare[0], 0, spare[1], cv2.BORDER_REPLICATE)
+        found = detect_images(detector, [tile], self.floor, _NMS_IOU)[0]
+        found = found[((found.centres >= 0) & (found.centres <= [width, height])).all(axis=1)]
+        return found.with_boxes(found.boxes + np.tile([left, top], 2))
+
+    def _decide(self, frame: Frame, searches: list[_Search]) -> Detections:
+        found, _ = self._jury.decide([search.result() for search in searches])
+        # A box at the frame's edge shrinks on both sides, so that its centre stays on the bird.
+        size = np.array(frame.pixels.shape[1::-1])
+        centres = found.centres.clip(1, size - 1)
+        half = np.minimum((found.boxes[:, 2:] - found.boxes[:, :2]) / 2, np.minimum(centres, size - centres))
+        return found.with_boxes(np.hstack([centres - half, centres + half]))
+
+
+def _wait_for(items: queue.Queue[Any]) -> Any:
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return items.get(timeout=1)  # Ctrl+C needs the timeout
+
+
+def _for_stills(model: Model) -> Model:
+    if STILL_MAP not in model.card.details:
+        return model
+    details = {**model.card.details, "heat_map": model.card.details[STILL_MAP]}
+    return dataclasses.replace(model, card=dataclasses.replace(model.card, details=details))
+
+
+def _picture(moment: Moment, kind: str, factor: float) -> Any:
+    if kind == "stack":
+        return resized(moment.stack(SPACING_S), factor)
+    pixels = resized(moment.view.grey if kind == "grey" else moment.view.frame.pixels, factor)
+    return pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
