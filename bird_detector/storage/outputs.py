@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import os
+import re
 import shutil
-import tempfile
+import socket
+import sqlite3
+import threading
 import time
+import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.options import StrPath
+from ..spec.replacing import replace_files
 
-_STAGING = ".unfinished"
-_ABANDONED_AFTER_S = 24 * 3600
+#: A staging folder's name says whose it is. It leaves out the output's name, since Windows limits a path's length.
+_STAGING = re.compile(r"\.unfinished-(?P<computer>\w{4})-(?P<process>\d{1,9})-\w{4}")
+_COMPUTER = f"{zlib.crc32(socket.gethostname().encode()) % 2**16:04x}"
+_ABANDONED_AFTER_S = 7 * 24 * 3600
+
+#: What each thread's outputs were when they were checked, so that no job replaces what it has not seen.
+_checked: dict[tuple[int, Path], tuple[int, int] | None] = {}
 
 
 def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) -> Path:
@@ -23,38 +32,43 @@ def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) 
     path = Path(output).absolute()
     if path.suffix[1:].lower() not in extensions:
         raise InputError(f"{path.name} has no known format. End its name in one of: .{', .'.join(extensions)}.")
+    files = [path]
     if path.suffix.lower() == ".shp":  # GDAL writes a shapefile's extensions in lower case, whatever it is given
-        path = path.with_suffix(".shp")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file.")
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
+        files = [path.with_suffix(ending) for ending in (".shp", ".dbf", ".shx")]
     try:
-        tempfile.TemporaryFile(dir=next(folder for folder in path.parents if folder.exists())).close()
-        if path.exists():
-            path.open("r+b").close()
+        for file in filter(Path.exists, files):
+            if file.is_dir():
+                raise InputError(f"{file} is a folder. Give the name of a file.")
+            if not overwrite:
+                raise InputError(f"{file} already exists. Choose another name, or allow overwriting (--overwrite).")
+            _check_free(file)
+        # Not tempfile: on Windows it tries for ever in a folder that it may not write to.
+        _new_staging(next(filter(Path.exists, path.parents), path.parent)).rmdir()
+        _checked[threading.get_ident(), files[0]] = _state(files[0])
     except OSError as error:
         raise InputError(
             f"{path} cannot be written ({error.strerror}). Close it in other programs, or choose another folder."
         ) from error
-    return path
+    return files[0]
 
 
 @contextlib.contextmanager
 def staged(path: Path) -> Iterator[Path]:
-    """A path to write to instead. On success it takes the real one's place, along with any files written beside it."""
+    """A path to write to instead. On success it takes the real one's place, along with any files written beside it.
+
+    It fails if another program has opened or written one of them since ``check_output`` saw it.
+    """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for old in path.parent.glob(f".{glob.escape(path.name)}.*{_STAGING}"):  # left by a run that was killed
-            if time.time() - old.stat().st_mtime > _ABANDONED_AFTER_S:
-                shutil.rmtree(old, ignore_errors=True)
-        # Not mkdtemp: on Windows its private permissions would follow the files out.
-        folder = path.with_name(f".{path.name}.{os.urandom(4).hex()}{_STAGING}")
-        folder.mkdir()
+        real = path.resolve() if path.is_symlink() else path
+        real.parent.mkdir(parents=True, exist_ok=True)
+        _clear_abandoned(real.parent)
+        folder = _new_staging(real.parent)
         try:
-            yield folder / path.name
-            for file in sorted(folder.iterdir(), key=lambda file: file.name == path.name):
-                file.replace(path.with_name(file.name))
+            yield folder / real.name
+            moves = {file: real.with_name(file.name) for file in folder.iterdir()}
+            for place in {path, *moves.values()}:
+                _check_unchanged(place)
+            replace_files(moves, real)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
@@ -62,3 +76,53 @@ def staged(path: Path) -> Iterator[Path]:
             f"{path} could not be written ({error.strerror or error}). Check the disk's free space, and that no other "
             "program has the file open."
         ) from error
+
+
+def _state(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
+
+
+def _check_free(path: Path) -> None:
+    path.open("r+b").close()
+    if path.suffix.lower() != ".gpkg":
+        return
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=1)) as database:
+            database.execute("BEGIN IMMEDIATE")
+        in_use = Path(f"{path.resolve()}-wal").exists()  # SQLite removes it when the last program closes the file
+    except sqlite3.Error as error:
+        in_use = error.sqlite_errorname.startswith("SQLITE_BUSY")
+    if in_use:
+        raise InputError(f"{path} is open in another program. Close it there, or choose another name.")
+
+
+def _check_unchanged(path: Path) -> None:
+    key = threading.get_ident(), path
+    if key not in _checked:
+        return
+    if path.exists():
+        _check_free(path)
+    if _state(path) not in (_checked.pop(key), None):
+        raise BirdDetectorError(
+            f"Another job or program wrote {path} during this run, so it was left as it is. Run again with another "
+            "output."
+        )
+
+
+def _new_staging(parent: Path) -> Path:
+    # Not mkdtemp: on Windows its private permissions would follow the files out.
+    folder = parent / f".unfinished-{_COMPUTER}-{os.getpid()}-{os.urandom(2).hex()}"
+    folder.mkdir()
+    return folder
+
+
+def _clear_abandoned(parent: Path) -> None:
+    """Remove what killed runs left."""
+    for folder in parent.glob(".unfinished-*"):
+        if (owner := _STAGING.fullmatch(folder.name)) and int(owner["process"]) != os.getpid():
+            import psutil
+
+            with contextlib.suppress(OSError):  # its run has just ended, or another is clearing it
+                gone = owner["computer"] == _COMPUTER and not psutil.pid_exists(int(owner["process"]))
+                if gone or time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_S:
+                    shutil.rmtree(folder)
