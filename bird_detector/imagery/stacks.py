@@ -55,7 +55,7 @@ class View:
         return cv2.goodFeaturesToTrack(self.small, 80, 0.01, 8, mask=large.view(np.uint8).take(parts))
 
 
-def camera_motion(view: View, other: View) -> NDArray[np.float64] | None:
+def _small_motion(view: View, other: View) -> NDArray[np.float64] | None:
     """The 2 x 3 matrix from the view's small copy to the other's. None if the camera kept still, or nothing tells."""
     if view.corners is None or len(view.corners) < _FEWEST_CORNERS:
         return None
@@ -73,18 +73,25 @@ def camera_motion(view: View, other: View) -> NDArray[np.float64] | None:
     return None if np.abs(matrix[:, :2] - np.eye(2)).max() > _MOST_TWIST else np.asarray(matrix, np.float64)
 
 
+def _enlarged(matrix: NDArray[np.float64], shrink: int) -> NDArray[np.float64]:
+    middle = np.full(2, (shrink - 1) / 2)  # of a small pixel, in full ones
+    return np.column_stack([matrix[:, :2], matrix[:, 2] * shrink + middle - matrix[:, :2] @ middle])
+
+
+def camera_motion(view: View | None, other: View) -> NDArray[np.float64]:
+    """The 2 x 3 matrix that takes the scenery from its pixels in one frame to those in the other."""
+    matrix = _small_motion(view, other) if view and view.grey.shape == other.grey.shape else None
+    return np.eye(2, 3) if matrix is None else _enlarged(matrix, other.shrink)
+
+
 def aligned(view: View, other: View) -> Pixels:
     """The other frame from this one's viewpoint and at its gain. What it did not see is filled in from this one."""
-    matrix = camera_motion(view, other)
+    matrix = _small_motion(view, other)
     small = other.small if matrix is None else _warp(other.small, matrix, view.small)
     ratios = np.sort((view.small[::8, ::8] + 1.0) / (small[::8, ::8] + 1.0), axis=None)
     gain = ratios[len(ratios) // 4 : len(ratios) - len(ratios) // 4].mean()
     pixels: Any = other.grey if abs(gain - 1) < 0.004 else cv2.convertScaleAbs(other.grey, alpha=gain)
-    if matrix is None:
-        return pixels
-    middle = np.full(2, (view.shrink - 1) / 2)  # of a small pixel, in full ones
-    shift = matrix[:, 2] * view.shrink + middle - matrix[:, :2] @ middle
-    return _warp(pixels, np.column_stack([matrix[:, :2], shift]), view.grey)
+    return pixels if matrix is None else _warp(pixels, _enlarged(matrix, view.shrink), view.grey)
 
 
 def _warp(pixels: Pixels, matrix: NDArray[np.float64], fill: Pixels) -> Any:

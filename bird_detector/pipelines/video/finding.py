@@ -14,12 +14,13 @@ from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ...detectors.detections import Detections
 from ...detectors.detector import DEFAULT_TILE, STEP, Detector, Image
 from ...detectors.devices import CPU_STREAMS
 from ...detectors.model import Model, load_model
-from ...imagery.stacks import SPACING_S, Moment, View, moments
+from ...imagery.stacks import SPACING_S, Moment, View, camera_motion, moments
 from ...imagery.video import Frame
 from ...spec.options import StrPath, as_list
 from ..merging import merge
@@ -91,17 +92,22 @@ class Finder:
         self.colour = method != "temporal" and any(METHOD not in card.details for card in self.cards)
         self.description = self._detectors[0].description
 
-    def __call__(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Detections]]:
-        """Each frame with its detections down to the floor, in order. Frames are read by a thread of its own."""
-        started: queue.Queue[tuple[Frame, list[_Search]] | BaseException | None] = queue.Queue(_FRAMES_AHEAD)
+    def __call__(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Detections, NDArray[np.float64]]]:
+        """Each frame in order, with its detections down to the floor and the camera's motion since the last frame.
+
+        Frames are read by a thread of its own.
+        """
+        started: queue.Queue[Any] = queue.Queue(_FRAMES_AHEAD)
         stopped = threading.Event()
 
         def feed(pool: Executor) -> None:
+            last = None
             try:
                 for moment in moments(frames) if any(self._stacked) else (Moment(View(frame)) for frame in frames):
                     if stopped.is_set():
                         return
-                    started.put((moment.view.frame, self._start(moment, pool)))
+                    started.put((moment.view.frame, self._start(moment, pool), camera_motion(last, moment.view)))
+                    last = moment.view
                 started.put(None)
             except BaseException as error:  # it is raised again by the caller's thread
                 started.put(error)
@@ -113,7 +119,8 @@ class Finder:
                 while item := _wait_for(started):
                     if isinstance(item, BaseException):
                         raise item
-                    yield item[0], self._decide(*item)
+                    frame, searches, camera = item
+                    yield frame, self._decide(frame, searches), camera
             finally:
                 stopped.set()
                 while not started.empty():
