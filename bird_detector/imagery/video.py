@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import abc
+import collections
 import contextlib
 import datetime as dt
-from collections.abc import Iterator
+import statistics
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 import av.logging
@@ -27,6 +29,7 @@ MAX_PIXELS = 8192 * 8192
 PAUSE_S = 1.0
 #: Damage smears the frames that build on it. They are skipped up to the next key frame, or for this long.
 _SMEAR_S = 2.0
+_REORDERED = 5  #: a decoder may hold back this many frames
 _TOLD = 20  #: skipped stretches of one clip that are reported one by one
 
 av.logging.set_level(av.logging.PANIC)  # FFmpeg's errors are then counted, and never printed
@@ -52,6 +55,14 @@ class Decoded:
         return Frame(self.index, self.time_s, np.ascontiguousarray(np.rot90(pixels, round(self.picture.rotation / 90))))
 
 
+class Shown(NamedTuple):
+    """What a decoder gives."""
+
+    picture: av.VideoFrame | None  #: None if it is damaged
+    stamp_s: float | None  #: by the source's clock
+    suspect: bool = False  #: FFmpeg has just logged an error, which is all that tells of a jump over damage
+
+
 class Clip(abc.ABC):
     """A file, a folder of frames or a stream."""
 
@@ -60,11 +71,13 @@ class Clip(abc.ABC):
     interval_s: float  #: the usual time between frames
     duration_s: float | None = None
     started: dt.datetime | None = None  #: the first frame's time, if the clip tells it
+    live = False
+    timed = True  #: its times are known, and not assumed
     skipped = 0  #: stretches that could not be read
 
     @abc.abstractmethod
-    def decoded(self) -> Iterator[Decoded | None]:
-        """The frames in order, with None wherever the watch breaks off."""
+    def decoded(self, stopped: Callable[[], bool] = bool) -> Iterator[Decoded | None]:
+        """The frames in order, with None wherever the watch breaks off. ``stopped`` ends the wait for a live one."""
 
     def frames(self, colour: bool = False) -> Iterator[Frame]:
         return (decoded.frame(colour) for decoded in self.decoded() if decoded)
@@ -83,70 +96,71 @@ class Timeline:
     def __init__(self, clip: Clip) -> None:
         self.clip = clip
         self.index, self.time_s = -1, -clip.interval_s
-        self.offset_s: float | None = None  #: from the container's clock to the clip's
+        self.offset_s: float | None = None  #: from the source's clock to the clip's
+        self._steps_s = collections.deque([clip.interval_s], maxlen=9)
         self._shape: tuple[int, int] | None = None
         self._lost: str | None = None
         self._smeared_until_s: float | None = None
 
+    @property
+    def usual_s(self) -> float:
+        return statistics.median_high(self._steps_s)
+
     def lose(self, cause: str = "is damaged") -> None:
         self._lost, self._smeared_until_s = self._lost or cause, None
 
-    def place(self, picture: av.VideoFrame, stamp_s: float | None) -> Iterator[Decoded | None]:
-        usual = self.clip.interval_s
+    def place(self, shown: Shown) -> Iterator[Decoded | None]:
+        picture, stamp_s, usual = shown.picture, shown.stamp_s, self.usual_s
         due = self.time_s + usual
-        if stamp_s is not None and (self.offset_s is None or stamp_s + self.offset_s <= self.time_s):
+        if stamp_s is not None and (self.offset_s is None or (picture and stamp_s + self.offset_s <= self.time_s)):
             self.offset_s = due - stamp_s
         time_s = due if stamp_s is None or self.offset_s is None else stamp_s + self.offset_s
-        steps = 1
+        step_s, steps = time_s - self.time_s, 1
+        if not picture or (shown.suspect and step_s > 1.5 * usual and not self._lost):
+            self.lose()
+            yield None
+        if not picture:
+            return
         if self._lost:
             self._smeared_until_s = self._smeared_until_s or time_s + _SMEAR_S
             if not picture.key_frame and stamp_s is not None and time_s < self._smeared_until_s:
                 return
-            self.clip.report(due, time_s, self._lost)
-            self._lost, steps = None, max(round((time_s - self.time_s) / usual), 1)
-        elif time_s - self.time_s > max(PAUSE_S, 5 * usual):
-            self.clip.report(due, time_s, "has no frames")
-            yield None
+            if step_s > 1.5 * usual or stamp_s is None:
+                self.clip.report(due, time_s, self._lost)
+            self._lost, steps = None, max(round(step_s / usual), 1)
+        else:
+            self._steps_s.append(step_s)
+            if step_s > max(PAUSE_S, 5 * usual):
+                self.clip.report(due, time_s, "has no frames")
+                yield None
         if self._shape not in (None, (picture.width, picture.height)):
             yield None
         self.index, self.time_s, self._shape = self.index + steps, time_s, (picture.width, picture.height)
         yield Decoded(self.index, time_s, picture)
 
-    def follow(self, container: InputContainer, stamped: bool = True) -> Iterator[Decoded | None]:
-        """All that the container holds. Without ``stamped``, frames are taken to come at the usual interval."""
-        for picture, stamp_s in pictures(container):
-            if self.offset_s is None and self.index < 0 and stamped and stamp_s is not None and not picture:
-                self.offset_s = -stamp_s  # the clip starts with the damage
-            if picture:
-                yield from self.place(picture, stamp_s if stamped else None)
-            else:
-                self.lose()
-                yield None
-
     def end(self) -> None:
-        short = (self.clip.duration_s or 0) - self.time_s > max(PAUSE_S, 5 * self.clip.interval_s)
+        short = (self.clip.duration_s or 0) - self.time_s > max(PAUSE_S, 5 * self.usual_s)
         if self._lost or short:
-            self.clip.report(self.time_s + self.clip.interval_s, None, self._lost or "is cut short")
+            self.clip.report(self.time_s + self.usual_s, None, self._lost or "is cut short")
 
 
-def pictures(container: InputContainer) -> Iterator[tuple[av.VideoFrame | None, float | None]]:
-    """Each picture with the container's time for it. None stands for damage."""
+def pictures(container: InputContainer) -> Iterator[Shown]:
     stream = container.streams.best("video")
     # One thread: more would hold frames back, and hide which of them is damaged.
     stream.codec_context.thread_count = 1
     stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-    errors = av.logging.get_last_error()[0]
+    errors, suspects = av.logging.get_last_error()[0], 0
     for packet in container.demux(stream):
         try:
             decoded, damaged = packet.decode(), packet.is_corrupt
         except av.FFmpegError:
             decoded, damaged = [], True
-        # A demuxer that skips over damage tells only its log.
         errors, before = av.logging.get_last_error()[0], errors
-        if damaged or errors > before:
-            yield None, None if packet.pts is None else float(packet.pts * packet.time_base)
+        suspects = _REORDERED if errors > before else suspects - 1
+        if damaged and not decoded:
+            yield Shown(None, None if packet.pts is None else float(packet.pts * packet.time_base))
         for picture in decoded:
-            yield None if picture.is_corrupt or damaged or errors > before else picture, picture.time
+            yield Shown(None if damaged or picture.is_corrupt else picture, picture.time, suspects > 0)
 
 
 def open_container(source: Any, options: dict[str, str], timeout: float | None = None) -> InputContainer:
@@ -179,7 +193,7 @@ class VideoFile(Clip):
                 self.started = dt.datetime.fromisoformat(container.metadata.get("creation_time", ""))
             first = None
             with contextlib.suppress(av.FFmpegError):
-                first = next((picture for picture, _ in pictures(container) if picture), None)
+                first = next((shown.picture for shown in pictures(container) if shown.picture), None)
         if not first:
             raise InputError(f"{self.name} holds no frame that can be read. Copy it from the camera again.")
         self.size = (first.height, first.width) if round(first.rotation / 90) % 2 else (first.width, first.height)
@@ -202,11 +216,14 @@ class VideoFile(Clip):
                 ) from error
             yield container
 
-    def decoded(self) -> Iterator[Decoded | None]:
+    def decoded(self, stopped: Callable[[], bool] = bool) -> Iterator[Decoded | None]:
         timeline = Timeline(self)
         with self._open() as container:
             try:
-                yield from timeline.follow(container, stamped=not self._fps)
+                for count, shown in enumerate(pictures(container)):
+                    if self._fps or shown.stamp_s is None:
+                        shown = shown._replace(stamp_s=count * self.interval_s)
+                    yield from timeline.place(shown)
             except (av.FFmpegError, OSError):
                 timeline.lose()
         timeline.end()
