@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,10 +107,6 @@ class Moment:
     earlier: Sequence[View] = ()
     later: Sequence[View] = ()
 
-    @property
-    def alone(self) -> bool:
-        return not (self.earlier or self.later)
-
     def stack(self, spacing_s: float = SPACING_S) -> Pixels:
         """(height, width, 3): before, now and after. At an end or a gap, the one neighbour stands for both."""
 
@@ -124,8 +120,19 @@ class Moment:
         return merged
 
 
-def moments(frames: Iterable[Frame], reach_s: float = SPACING_S) -> Iterator[Moment]:
-    """Every frame, as soon as the one that is ``reach_s`` later has come. Only that stretch is held in memory."""
+def moments(
+    frames: Iterable[Frame], reach_s: float = SPACING_S, only: Collection[int] | None = None
+) -> Iterator[Moment]:
+    """Each frame, or those of some indices, as soon as the one that is ``reach_s`` later has come."""
+    last = math.inf if only is None else max(only, default=-1)
+    for moment in _all_moments(frames, reach_s) if reach_s else (Moment(View(frame)) for frame in frames):
+        if only is None or moment.view.frame.index in only:
+            yield moment
+        if moment.view.frame.index >= last:
+            return
+
+
+def _all_moments(frames: Iterable[Frame], reach_s: float) -> Iterator[Moment]:
     earlier: list[View] = []
     waiting: list[View] = []
 

@@ -9,7 +9,9 @@ from __future__ import annotations
 import dataclasses
 import io
 import warnings
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnx
@@ -25,6 +27,8 @@ from .network import STRIDE, Network
 LAYOUT = "centres"
 FEATURES = "features"  #: the name of the backbone's last tensor, inside the graph
 
+Built = TypeVar("Built", bound=nn.Module)
+
 
 class _Deployed(nn.Module):
     def __init__(self, network: Network) -> None:
@@ -39,44 +43,57 @@ class _Deployed(nn.Module):
 def export(network: Network, card: Card, path: Path) -> Card:
     """Write the model, once it is seen to give PyTorch's answers. Returns the card as written."""
     card = dataclasses.replace(card, layout=LAYOUT, details={**card.details, "stride": STRIDE})
-    deployed = _Deployed(network).eval()
-    outputs = [FEATURES, "heat", "box", *([] if network.namer is None else ["classes"])]
-    axes = {name: {0: "batch", 2: "rows", 3: "columns"} for name in outputs[1:]}
-    axes["image"] = {0: "batch", 1: "height", 2: "width"}
+    outputs = ["heat", "box", *([] if network.namer is None else ["classes"])]
+    write(_Deployed(network), card, {name: {2: "rows", 3: "columns"} for name in outputs}, path, inner=[FEATURES])
+    return card
+
+
+def write(
+    deployed: nn.Module, card: Card, outputs: Mapping[str, Mapping[int, str]], path: Path, inner: Sequence[str] = ()
+) -> None:
+    """Any module that takes bytes as [batch, height, width, 3]. ``outputs`` names each one's free axes but the batch.
+
+    Its first results may be ``inner`` ones, which keep their names in the graph while no run pays to copy them out.
+    """
+    axes = {name: {0: "batch", **free} for name, free in {**outputs, "image": {1: "height", 2: "width"}}.items()}
     stream = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter is the one that keeps weights' names, and it takes a second.
         torch.onnx.export(
-            deployed,
+            deployed.eval(),
             (torch.zeros((1, 64, 64, 3), dtype=torch.uint8),),
             stream,  # type: ignore[arg-type]
             input_names=["image"],
-            output_names=outputs,
+            output_names=[*inner, *outputs],
             dynamic_axes=axes,
             opset_version=17,
             do_constant_folding=False,
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())
-    del model.graph.output[0]  # the features keep their name, but no run pays to copy them out
+    del model.graph.output[: len(inner)]
     onnx.helper.set_model_props(model, {CARD_KEY: card.to_json()})
     content = model.SerializeToString()
-    _check(content, deployed)
+    _check(content, deployed, len(inner))
     path.write_bytes(content)
-    return card
 
 
-def _check(content: bytes, deployed: _Deployed) -> None:
+def _check(content: bytes, deployed: nn.Module, inner: int) -> None:
     image = np.random.default_rng(0).integers(0, 256, (2, 96, 160, 3), np.uint8)
     found = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"]).run(None, {"image": image})
     with torch.no_grad():
-        expected = deployed(torch.from_numpy(image))[1:]
+        expected = deployed(torch.from_numpy(image))[inner:]
     if not all(np.allclose(a, b.numpy(), rtol=1e-2, atol=2e-3) for a, b in zip(found, expected, strict=True)):
         raise BirdDetectorError("The exported model does not give the answers of the trained network. Train it again.")
 
 
 def load(path: Path) -> tuple[Network, Card]:
     """The network in a file that ``export`` wrote. For other classes, call its ``reset_classes``."""
+    return restore(path, lambda card: Network(len(card.classes)), "a bundled model for stills, or one trained from it")
+
+
+def restore(path: Path, build: Callable[[Card], Built], advice: str) -> tuple[Built, Card]:
+    """A newly built network, with the weights of the ``network`` in a module that ``write`` wrote."""
     try:
         model = onnx.load(path)
         card = Card.from_json({entry.key: entry.value for entry in model.metadata_props}[CARD_KEY])
@@ -84,14 +101,12 @@ def load(path: Path) -> tuple[Network, Card]:
         # The exporter stores equal weights once.
         copies = (node for node in model.graph.node if node.op_type == "Identity" and node.input[0] in weights)
         weights.update({node.output[0]: weights[node.input[0]] for node in copies})
-        network = Network(len(card.classes))
+        network = build(card)
         state = {
             name: value if name.endswith("num_batches_tracked") else torch.tensor(weights[f"network.{name}"])
             for name, value in network.state_dict().items()
         }
         network.load_state_dict(state)
     except (OSError, DecodeError, KeyError, RuntimeError) as error:
-        raise InputError(
-            f"Training cannot continue from {path.name}. Choose a bundled model, or one trained from it."
-        ) from error
+        raise InputError(f"Training cannot continue from {path.name}. Choose {advice}.") from error
     return network.eval(), card

@@ -92,7 +92,7 @@ class Centres:
     def rate(self, done: float) -> float:
         return (1 + math.cos(math.pi * done)) / 2
 
-    def batches(self, scenes: Sequence[Scene], plan: Plan) -> _Crops:
+    def batches(self, scenes: Sequence[Scene], plan: Plan) -> Callable[[Generator], Any]:
         return _Crops(Cropper(scenes, plan.variety), plan.batch)
 
     def loss(self, network: nn.Module, batch: Batch, device: torch.device) -> Tensor:

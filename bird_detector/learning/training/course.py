@@ -9,26 +9,21 @@ import itertools
 import math
 import shutil
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
 import torch
 from filelock import FileLock, Timeout
 
-from ...detectors.detections import Detections
 from ...pipelines.journal import KEEP_S, journal_path
-from ...spec.card import Card
 from ...spec.errors import BirdDetectorError
 from ...spec.install import version
-from ...spec.messages import log, progress
+from ...spec.messages import log
 from ...spec.tools.train import DEFAULT_MINUTES, TrainOptions
 from ..fit import Plan
-from .assess import Ground, choose_threshold, merit
-from .learners import Learner, Settings
-from .sizes import Teaching
-from .splits import Fold, Splits
+from .learners import Settings
 from .tuning import tune
 
 _PROGRESS = (0.03, 0.94)
@@ -37,23 +32,32 @@ _SEARCH_SHARE = 0.5
 _INCIDENTAL = {"output", "report", "tiles", "tile_format", "overwrite", "device", "minutes", "steps"}
 
 
-@dataclass(frozen=True)
-class Trained:
-    path: Path  #: in the working folder
-    card: Card
-    losses: list[float]
-    validation: Ground
-    found: list[Detections]  #: on the validation ground
+Model = TypeVar("Model")
 
 
-class Course:
+class Subject(Protocol[Model]):
+    """What is to be learnt: stills or video, with a network."""
+
+    settings: Settings
+    folds: int
+
+    def fingerprint(self) -> Iterable[bytes]:
+        """It changes with the imagery, the labels and the starting weights."""
+
+    def teach(self, fold: int, settings: Settings, plan: Plan, path: Path) -> Model:
+        """Train on the fold, write the model to the path, and try it on the fold's validation data."""
+
+    def merit(self, model: Model) -> float: ...
+
+
+class Course(Generic[Model]):
     """It works in a folder named after all that decides the result, so the same job finds its checkpoints again.
 
     Leaving the ``with`` block normally removes that folder, and leaving it by an exception keeps it.
     """
 
-    def __init__(self, options: TrainOptions, learner: Learner, splits: Splits, teaching: Teaching) -> None:
-        self._options, self._learner, self._splits, self._teaching = options, learner, splits, teaching
+    def __init__(self, options: TrainOptions, subject: Subject[Model]) -> None:
+        self._options, self._subject = options, subject
         self._root = journal_path().with_name("unfinished-training")
         self._spent = 0.0  # of the budget
 
@@ -92,40 +96,35 @@ class Course:
         options = {name: value for name, value in dataclasses.asdict(self._options).items() if name not in _INCIDENTAL}
         for name in ("input", "labels", "areas", "model"):  # QGIS copies layers to new files: content counts
             del options[name]
-        digest = hashlib.sha256(repr((version(), options, self._learner.identity, self._learner.classes)).encode())
-        for picture in (picture for fold in self._splits.folds for picture in (*fold.train, *fold.validation)):
-            file = picture.path.stat()
-            digest.update(repr((picture.path, file.st_size, file.st_mtime_ns, picture.zoom)).encode())
-            digest.update(
-                picture.ground.wkb + picture.complete.wkb + picture.boxes.tobytes() + picture.classes.tobytes()
-            )
+        digest = hashlib.sha256(repr((version(), options)).encode())
+        for part in self._subject.fingerprint():
+            digest.update(part)
         return digest.hexdigest()[:20]
 
     def search(self) -> Settings:
         """The settings that do best on the first fold's validation ground."""
         trials = self._options.trials
         if not trials:
-            return self._learner.settings
+            return self._subject.settings
 
         def attempt(number: int, settings: Settings) -> float:
             self._spent = _SEARCH_SHARE * number / trials
-            trained = self._run(f"trial-{number}", self._splits.folds[0], settings, _SEARCH_SHARE / trials)
-            trained.path.unlink()
-            trained.path.with_suffix(".safetensors").unlink()
-            curve = trained.validation.curve(trained.found)
-            return curve.ap if trained.validation.complete else float(merit(curve, complete=False).max())
+            trained = self._run(f"trial-{number}", 0, settings, _SEARCH_SHARE / trials)
+            for suffix in ("onnx", "safetensors"):
+                (self._folder / f"trial-{number}.{suffix}").unlink()
+            return self._subject.merit(trained)
 
-        best = tune(self._learner.settings, attempt, trials, self._options.seed, self._folder / "trials.json")
+        best = tune(self._subject.settings, attempt, trials, self._options.seed, self._folder / "trials.json")
         self._spent = _SEARCH_SHARE
         log.info("The search chose: %s.", best)
         return best
 
-    def models(self, settings: Settings) -> list[Trained]:
-        share = (1 - self._spent) / len(self._splits.folds)
-        return [self._run(f"fold-{number}", fold, settings, share) for number, fold in enumerate(self._splits.folds)]
+    def models(self, settings: Settings) -> list[Model]:
+        share = (1 - self._spent) / self._subject.folds
+        return [self._run(f"fold-{fold}", fold, settings, share) for fold in range(self._subject.folds)]
 
-    def _run(self, name: str, fold: Fold, settings: Settings, share: float) -> Trained:
-        options, learner, teaching = self._options, self._learner, self._teaching
+    def _run(self, name: str, fold: int, settings: Settings, share: float) -> Model:
+        options = self._options
         first, last = np.interp([self._spent, self._spent + share], (0, 1), _PROGRESS).tolist()
         self._spent += share
         plan = Plan(
@@ -138,18 +137,4 @@ class Course:
             span=(first, last),
         )
         torch.manual_seed(options.seed)
-        network, losses = learner.teach(fold.train, teaching, settings, plan)
-        progress(last, "Checking the model")
-        card = replace(
-            learner.card,
-            resolution_cm=teaching.resolution_cm,
-            bird_px=teaching.bird_px,
-            details={"zoom": teaching.zoom},
-        )
-        path = self._folder / f"{name}.onnx"
-        card = learner.export(network, card, path)
-        validation = Ground.of(fold.validation, learner.scored_pixels)
-        found = validation.search(path, options.device)
-        if len((curve := validation.curve(found)).scores) and curve.hits[-1]:
-            card = replace(card, threshold=choose_threshold(curve, validation.complete))
-        return Trained(path, card, losses, validation, found)
+        return self._subject.teach(fold, settings, plan, self._folder / f"{name}.onnx")

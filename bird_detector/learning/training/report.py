@@ -21,11 +21,11 @@ from ..evaluation.page import render
 from ..evaluation.scoring import Evaluation, compare
 from ..metrics import CENTRE, Rule
 from .assess import Ground
-from .course import Trained
 from .dataset import ANY_BIRD
 from .learners import Learner, Settings
 from .pictures import bird_count, class_counts
 from .splits import Splits
+from .stills import Trained
 
 FEWEST_TO_SCORE = 10  #: held-out birds of a class, for its figures to mean anything
 _FEW_HELD_OUT = 100

@@ -22,6 +22,7 @@ from .learners import Large, Learner, Own
 from .pictures import Picture, bird_count
 from .report import Report
 from .splits import FEWEST_TO_VALIDATE, Splits, split
+from .stills import Stills
 from .tiles import boxed_pictures
 from .tileset import check_folder, write_tiles
 
@@ -61,7 +62,7 @@ def train(options: TrainOptions) -> TrainResult:
         return TrainResult(None, [], None, None, {})
 
     log.info("Training on the %s.", "GPU" if torch_device(options.device).type == "cuda" else "CPU")
-    with Course(options, learner, splits, dataset.teaching) as course:
+    with Course(options, Stills(learner, splits, dataset.teaching)) as course:
         settings = course.search()
         models = course.models(settings)
         progress(0.95, "Scoring the model")

@@ -7,7 +7,7 @@ import dataclasses
 import math
 import queue
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +20,7 @@ from ...detectors.detections import Detections
 from ...detectors.detector import DEFAULT_TILE, STEP, Detector, Image
 from ...detectors.devices import CPU_STREAMS
 from ...detectors.model import Model, load_model
-from ...imagery.stacks import SPACING_S, Moment, View, camera_motion, moments
+from ...imagery.stacks import SPACING_S, Moment, camera_motion, moments
 from ...imagery.video import Frame
 from ...spec.options import StrPath, as_list
 from ..merging import merge
@@ -33,7 +33,7 @@ METHOD = "method"
 #: In a card's details: the heat map that answers for single frames, where the first one needs stacks.
 STILL_MAP = "still_map"
 _OVERLAP = 64
-_NMS_IOU = 0.3  #: birds in flight seldom overlap
+_NMS_IOU = 0.5
 _WEAKEST = 0.25  #: the floor, as a share of the threshold
 _FRAMES_AHEAD = 2
 
@@ -92,10 +92,12 @@ class Finder:
         self.colour = method != "temporal" and any(METHOD not in card.details for card in self.cards)
         self.description = self._detectors[0].description
 
-    def __call__(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Detections, NDArray[np.float64]]]:
+    def __call__(
+        self, frames: Iterable[Frame], only: Collection[int] | None = None
+    ) -> Iterator[tuple[Frame, Detections, NDArray[np.float64]]]:
         """Each frame in order, with its detections down to the floor and the camera's motion since the last frame.
 
-        Frames are read by a thread of its own.
+        Frames are read by a thread of its own. ``only`` gives the indices of those to search.
         """
         started: queue.Queue[Any] = queue.Queue(_FRAMES_AHEAD)
         stopped = threading.Event()
@@ -103,7 +105,7 @@ class Finder:
         def feed(pool: Executor) -> None:
             last = None
             try:
-                for moment in moments(frames) if any(self._stacked) else (Moment(View(frame)) for frame in frames):
+                for moment in moments(frames, SPACING_S * any(self._stacked), only):
                     if stopped.is_set():
                         return
                     started.put((moment.view.frame, self._start(moment, pool), camera_motion(last, moment.view)))
