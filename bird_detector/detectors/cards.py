@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from ..spec.errors import InputError
 from .graph import MAX_TILE
 from .layouts import LAYOUTS
 from .layouts.base import SIDE_INPUTS
+
+MAX_CLASSES = 10_000
 
 
 def metadata(graph: onnx.ModelProto) -> dict[str, str]:
@@ -31,8 +33,8 @@ def with_card(graph: onnx.ModelProto, card: Card) -> bytes:
     return graph.SerializeToString()
 
 
-def _between(low: float, high: float = math.inf, kind: Any = int | float) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, kind) and low <= value <= high and math.isfinite(value)
+def _between(low: float, high: float = 1e9, kind: Any = int | float) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, kind) and low <= value <= high
 
 
 def _optional(valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
@@ -43,9 +45,14 @@ def _each(valid: Callable[[Any], bool], *lengths: int) -> Callable[[Any], bool]:
     return lambda values: isinstance(values, tuple) and len(values) in lengths and all(map(valid, values))
 
 
+def _text(text: Any) -> bool:
+    """JSON can spell half a character, which no file can hold."""
+    return isinstance(text, str) and not re.search("[\ud800-\udfff]", text)
+
+
 def _names(names: Any) -> bool:
-    texts = isinstance(names, tuple) and all(isinstance(name, str) and name for name in names)
-    return texts and 0 < len(names) == len(set(names))
+    texts = isinstance(names, tuple) and all(_text(name) and name for name in names)
+    return texts and 0 < len(names) == len(set(names)) <= MAX_CLASSES
 
 
 def _side_input(name: str, declared: Any) -> bool:
@@ -56,14 +63,25 @@ def _side_input(name: str, declared: Any) -> bool:
 
 def _details(details: Any) -> bool:
     inputs = details.get("inputs", {}) if isinstance(details, dict) else None
-    return isinstance(inputs, dict) and all(name in SIDE_INPUTS and _side_input(name, inputs[name]) for name in inputs)
+    return (
+        isinstance(inputs, dict)
+        and all(name in SIDE_INPUTS and _side_input(name, inputs[name]) for name in inputs)
+        and all(valid(details[entry]) for entry, valid in _VALID_DETAILS.items() if entry in details)
+    )
 
 
 _POSITIVE = _between(1e-6, 1e6)
+_VALID_DETAILS = {
+    "zoom": _POSITIVE,
+    "stride": _between(1, 256),
+    "first_label": _between(0, MAX_CLASSES, int),
+    "heat_map": _between(0, MAX_CLASSES, int),
+}
 _VALID: dict[str, Callable[[Any], bool]] = {
-    "name": lambda name: isinstance(name, str),
+    "name": _text,
     "layout": lambda layout: isinstance(layout, str),
     "classes": _names,
+    **dict.fromkeys(("title", "description", "source", "revision", "credits", "licence", "limits"), _text),
     "threshold": _between(1e-6, 1),
     "name_threshold": _between(0),
     "channels": lambda channels: channels in ("RGB", "BGR"),

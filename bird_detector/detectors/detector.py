@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.messages import log
+from .classes import are_birds
 from .detections import Detections
-from .devices import CPU_STREAMS, NAMES, DeviceUnavailable, open_session
+from .devices import CPU_STREAMS, NAMES, DeviceUnavailable, first_line, open_session
 from .graph import PIXELS, image_input, in_half_precision, with_byte_input
 from .layouts import LAYOUTS
 from .model import Model
@@ -27,16 +28,14 @@ _OUT_OF_MEMORY = re.compile(
 )
 
 
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:300].rstrip(".")
-
-
 class Detector:
     """Safe to call from many threads: it lets as many through as the device can serve."""
 
     def __init__(self, model: Model, device: str = "auto", tile: int | None = None, half: bool = False) -> None:
         self.model, self.card, self._half = model, model.card, half
         self._layout = LAYOUTS[self.card.layout]
+        #: For each of the card's classes, whether its boxes count.
+        self.is_bird = are_birds(self.card.classes)
         self._input = image_input(model.graph)
         fixed = [side for side in (self._input.height, self._input.width) if side]
         #: The longest side of an image that it takes. Smaller images are padded, never stretched.

@@ -30,6 +30,10 @@ class DeviceUnavailable(Exception):
         self.present = present
 
 
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:300].rstrip(".")
+
+
 Session = Any
 _Setup = tuple[str, dict[str, str] | None]  #: the provider, and its options unless it is already in the session's
 
@@ -120,6 +124,7 @@ def open_session(graph: Callable[[], bytes], device: str) -> Session:
     options.log_severity_level = 4  # failures arrive as exceptions
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the readers need those cores
     options.add_session_config_entry("session.set_denormal_as_zero", "1")
+    options.add_session_config_entry("session.load_model_format", "ONNX")  # the only one that has been checked
     provider, settings = _SETUPS[device](options)
     providers = None if settings is None else [(provider, settings)]
     session = ort.InferenceSession(graph(), options, providers=providers, enable_fallback=0)

@@ -38,9 +38,11 @@ def image_input(graph: onnx.ModelProto) -> ImageInput:
             last = shape[-1] in (1, 3) and shape[-3] not in (1, 3)
             axes = ("NHWC" if last else "NCHW")[-len(shape) :]
             size = dict(zip(axes, shape, strict=True))
-            if max(size["H"] or 0, size["W"] or 0) > MAX_TILE or (size.get("N") or 0) > _MAX_BATCH:
+            count, height, width = (size.get(axis) or 1 for axis in "NHW")
+            if max(height, width) > MAX_TILE or count > _MAX_BATCH or count * height * width > MAX_TILE**2:
                 raise InputError(
-                    f"The model's input is larger than {_MAX_BATCH} images of {MAX_TILE} px. Export it smaller."
+                    f"The model's input is larger than {_MAX_BATCH} images, or than one of {MAX_TILE} px in all. "
+                    "Export it smaller."
                 )
             return ImageInput(
                 value.name, tensor.elem_type, axes, size.get("N", 1), size["C"] or 3, size["H"], size["W"]

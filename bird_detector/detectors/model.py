@@ -14,6 +14,7 @@ from ..spec.messages import log
 from ..spec.options import StrPath
 from ..spec.remote_models import REMOTE_MODELS, remote_model
 from .cards import check_card, read_card
+from .classes import are_birds
 from .foreign.hub import cached
 from .foreign.recognise import recognise
 from .onnx_file import read_onnx
@@ -49,4 +50,8 @@ def load_model(name: StrPath) -> Model:
     if card is None:
         card = recognise(graph, path, {})
         log.info("%s has no card. Its layout is '%s'.", path.name, card.layout)
-    return Model(path, sha256, check_card(card, path), graph)
+    check_card(card, path)
+    if others := [name for name, is_bird in zip(card.classes, are_birds(card.classes), strict=True) if not is_bird]:
+        names = ", ".join(others[:3]) + f" and {len(others) - 3} more" * (len(others) > 3)
+        log.info("%s also finds things that are not birds, which are left out: %s.", path.name, names)
+    return Model(path, sha256, card, graph)

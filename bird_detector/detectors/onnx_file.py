@@ -18,7 +18,7 @@ MAX_BYTES = 2_000_000_000  #: ONNX's own limit for a model in one piece
 def read_onnx(path: Path) -> tuple[onnx.ModelProto, str]:
     """The model with all its weights inside, so that nothing reads a file for it later; and its SHA-256."""
     try:
-        _check_size(path, path.stat().st_size)
+        check_size(path, path.stat().st_size)
         data = path.read_bytes()
         graph = onnx.load_model_from_string(data)
         if not graph.graph.output:
@@ -39,7 +39,7 @@ def read_onnx(path: Path) -> tuple[onnx.ModelProto, str]:
     return graph, digest.hexdigest()
 
 
-def _check_size(path: Path, size: int) -> None:
+def check_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{path.name} is over {MAX_BYTES // 10**9} GB. Choose a smaller model.")
 
@@ -67,7 +67,7 @@ def _take_in(tensor: onnx.TensorProto, path: Path, size_so_far: int) -> None:
                 f"{path.name} wants weights from outside its folder ({location}), which is not allowed. "
                 "Export it as one file."
             )
-        _check_size(path, size_so_far + int(entries.get("length") or file.stat().st_size))
+        check_size(path, size_so_far + int(entries.get("length") or file.stat().st_size))
         del tensor.external_data[:]
         for key in entries.keys() & {"location", "offset", "length"}:
             tensor.external_data.add(key=key, value=entries[key])

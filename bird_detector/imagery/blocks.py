@@ -7,58 +7,114 @@ import html
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import rasterio
 from numpy.typing import NDArray
-from rasterio.enums import Interleaving, MaskFlags
+from rasterio.enums import Compression, Interleaving, MaskFlags
 from rasterio.errors import RasterioIOError
 from rasterio.io import DatasetReader
 
 from ..spec.errors import InputError
+from .damage import DEFLATED, jpeg_is_whole
 
-Blocks = NDArray[np.float64]  #: (n, 4): left, top, right, bottom in pixels
+Boxes = NDArray[np.float64]  #: (n, 4): left, top, right, bottom in pixels
 
+MAX_SIDE = 2_000_000
+MAX_PIXELS = 200e9
+MAX_BLOCKS = 16_000_000
+MAX_BLOCK_BYTES = 2**30  #: of what must be decoded in one piece
 _MAX_NESTING = 8
 
 
-def data_blocks(dataset: DatasetReader, depth: int = 0) -> Blocks:
-    """Boxes outside which the raster is empty. It also finds a truncated TIFF, and a VRT's missing source."""
-    whole = np.array([[0, 0, dataset.width, dataset.height]], float)
-    if dataset.driver == "GTiff" and Path(dataset.name).is_file():
-        return _tiff_blocks(dataset)
+class Index(NamedTuple):
+    data: Boxes  #: outside these the raster is empty
+    deflated: NDArray[np.void] = np.empty(0, DEFLATED)
+
+
+def read_index(dataset: DatasetReader, depth: int = 0) -> Index:
+    """It also refuses a raster over the limits, a truncated TIFF or JPEG, and a VRT with a missing source."""
+    _check_size(dataset)
+    path = Path(dataset.name)
+    if dataset.driver == "GTiff" and path.is_file():
+        return _tiff_index(dataset)
+    if dataset.driver == "JPEG" and path.is_file() and not jpeg_is_whole(path):
+        raise _cut_short(path)
     if dataset.driver == "VRT" and depth < _MAX_NESTING:
-        source_blocks = functools.cache(functools.partial(_source_blocks, dataset.name, depth + 1))
-        sources = {text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values()}
-        placed = [_placed(dataset, text, source_blocks, whole) for text in sources]
-        return np.unique(np.concatenate(placed), axis=0) if placed else whole
-    return whole
+        source_index = functools.cache(functools.partial(_source_index, dataset.name, depth + 1))
+        texts = (text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values())
+        if placed := [_placed(dataset, source, source_index) for source in dict.fromkeys(map(_parse_source, texts))]:
+            data, deflated = map(np.concatenate, zip(*placed, strict=True))
+            return Index(np.unique(data, axis=0), deflated)
+    return Index(_whole(dataset))
 
 
-def _tiff_blocks(dataset: DatasetReader) -> Blocks:
+def _whole(dataset: DatasetReader) -> Boxes:
+    return np.array([[0, 0, dataset.width, dataset.height]], float)
+
+
+def _cut_short(path: Path) -> InputError:
+    return InputError(f"{path.name} is cut short, as after an interrupted copy. Copy or export it again.")
+
+
+def _check_size(dataset: DatasetReader) -> None:
+    name = Path(dataset.name).name
+    if not dataset.count:
+        raise InputError(f"{name} has no bands of its own. Export one of its layers as a GeoTIFF.")
+    if any("complex" in kind for kind in dataset.dtypes):
+        raise InputError(f"{name} holds complex numbers, not a picture. Choose the orthomosaic.")
+    if max(dataset.shape) > MAX_SIDE or dataset.width * dataset.height > MAX_PIXELS:
+        raise InputError(
+            f"{name} is over the limit of {MAX_PIXELS / 1e9:g} gigapixels, or {MAX_SIDE:,} pixels a side. Split it."
+        )
+    height, width = dataset.block_shapes[0]
+    too_large = height * width * dataset.count * np.dtype(dataset.dtypes[0]).itemsize > MAX_BLOCK_BYTES
+    if too_large or (dataset.driver == "GTiff" and dataset.width * dataset.height / (height * width) > MAX_BLOCKS):
+        raise InputError(
+            f"{name} is stored in blocks of {width} x {height} pixels, which are over the limit in size or number. "
+            "Export it as a tiled GeoTIFF."
+        )
+
+
+def _tiff_index(dataset: DatasetReader) -> Index:
     height, width = dataset.block_shapes[0]
     columns = -(-dataset.width // width)
     rows, cols = np.divmod(np.arange(-(-dataset.height // height) * columns), columns)
+    planar = dataset.count > 1 and dataset.interleaving is not Interleaving.pixel
+    # Of a file with very many bands, the last shows whether it is whole.
+    bands = sorted({*dataset.indexes[:5], dataset.count}) if planar else [dataset.count]
+    places = [f"{col}_{row}" for col, row in zip(cols.tolist(), rows.tolist(), strict=True)]
 
-    def index(item: str, band: int) -> NDArray[np.int64]:
-        names = (f"BLOCK_{item}_{col}_{row}" for col, row in zip(cols.tolist(), rows.tolist(), strict=True))
-        return np.array([int(dataset.get_tag_item(name, "TIFF", bidx=band) or 0) for name in names])
+    def index(item: str) -> NDArray[np.int64]:
+        texts = (dataset.get_tag_item(item + place, "TIFF", bidx=band) for band in bands for place in places)
+        return np.array([int(text or 0) for text in texts], float).clip(max=2**62).astype(np.int64)
 
-    offsets, sizes = index("OFFSET", dataset.count), index("SIZE", dataset.count)
+    offsets, sizes = index("BLOCK_OFFSET_"), index("BLOCK_SIZE_")
     path = Path(dataset.name)
-    if (offsets + sizes).max() > path.stat().st_size:
-        raise InputError(f"{path.name} is cut short, as after an interrupted copy. Copy or export it again.")
-    blocks = np.column_stack([cols * width, rows * height, (cols + 1) * width, (rows + 1) * height]).astype(float)
-    blocks[:, 2:] = np.minimum(blocks[:, 2:], [dataset.width, dataset.height])
-    if width >= dataset.width or (dataset.count > 1 and dataset.interleaving is not Interleaving.pixel):
-        return np.array([[0, 0, dataset.width, dataset.height]], float)
+    if (offsets > path.stat().st_size - sizes).any():
+        raise _cut_short(path)
+    boxes = np.column_stack([cols * width, rows * height, (cols + 1) * width, (rows + 1) * height]).astype(float)
+    boxes[:, 2:] = np.minimum(boxes[:, 2:], [dataset.width, dataset.height])
+    indexed = width < dataset.width and not planar
+    filled = ~_blank(dataset, boxes, offsets, sizes) if indexed else sizes > 0
 
-    # Blocks with the same bytes are the same picture. Empty ones compress best, so decode one of the smallest.
+    own = np.flatnonzero(filled & (dataset.compression is Compression.deflate))
+    deflated = np.empty(len(own), DEFLATED)
+    deflated["box"], deflated["offset"], deflated["size"] = boxes[own % len(boxes)], offsets[own], sizes[own]
+    deflated["file"] = path.absolute()
+    return Index(boxes[filled] if indexed else _whole(dataset), deflated)
+
+
+def _blank(
+    dataset: DatasetReader, boxes: Boxes, offsets: NDArray[np.int64], sizes: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    """Blocks with the same bytes are the same picture. Empty ones compress best, so decode one of the smallest."""
     empty = sizes == 0
-    if dataset.compression is None or empty.all():
-        return blocks[~empty]
+    if dataset.compression is None:
+        return empty
     values, counts = np.unique(sizes[~empty], return_counts=True)
-    with path.open("rb") as file:
+    with Path(dataset.name).open("rb") as file:
 
         def stored(block: np.intp) -> bytes:
             file.seek(offsets[block])
@@ -66,10 +122,10 @@ def _tiff_blocks(dataset: DatasetReader) -> Blocks:
 
         for size in values[counts > 1][:3]:
             alike = np.flatnonzero(sizes == size)
-            if _is_blank(dataset, blocks[alike[0]]):
+            if _is_blank(dataset, boxes[alike[0]]):
                 blank = stored(alike[0])
                 empty[alike] = [stored(block) == blank for block in alike]
-    return blocks[~empty]
+    return empty
 
 
 def _is_blank(dataset: DatasetReader, block: NDArray[np.float64]) -> bool:
@@ -79,30 +135,50 @@ def _is_blank(dataset: DatasetReader, block: NDArray[np.float64]) -> bool:
     if (pixels != pixels[:, :1, :1]).any():
         return False
     masked = MaskFlags.all_valid not in dataset.mask_flag_enums[0] and not dataset.dataset_mask(window=window).any()
-    return masked or bool(np.isin(pixels[:, 0, 0], (0, 255)).all())
+    return masked or bool(np.isin(pixels[:, 0, 0], (0, 255, 65535)).all())
 
 
-def _source_blocks(vrt: str, depth: int, path: str) -> Blocks:
+class _Source(NamedTuple):
+    """A file of a VRT, with its part (left, top, width, height) and then that part's place, where these are given."""
+
+    name: str
+    is_relative: bool
+    rects: tuple[float, ...]
+
+
+def _parse_source(xml: str) -> _Source | None:
+    """``xml`` is as GDAL itself writes it."""
+    name = re.search(r'<SourceFilename relativeToVRT="([01])"[^>]*>(.*?)<', xml)
+    rects = re.findall(r'<(?:Src|Dst)Rect xOff="(.*?)" yOff="(.*?)" xSize="(.*?)" ySize="(.*?)"', xml)
+    numbers = tuple(float(number) for rect in rects for number in rect)
+    return _Source(html.unescape(name[2]), name[1] == "1", numbers) if name else None
+
+
+def _source_index(vrt: str, depth: int, path: str) -> Index:
     try:
         with rasterio.open(path) as source:
-            return data_blocks(source, depth)
+            return read_index(source, depth)
     except RasterioIOError as error:
-        raise InputError(
-            f"{Path(vrt).name} needs {path}, which cannot be opened. Put it back, or rebuild it."
-        ) from error
+        name = re.sub(r"(?<=//)[^/]*@|\?.*", "", path) if "://" in path else path  # without a login or a token
+        raise InputError(f"{Path(vrt).name} needs {name}, which cannot be read. Put it back, or rebuild it.") from error
 
 
-def _placed(dataset: DatasetReader, source: str, source_blocks: Callable[[str], Blocks], whole: Blocks) -> Blocks:
-    """A VRT source's blocks in the VRT's pixels. ``source`` is XML as GDAL itself writes it."""
-    name = re.search(r'<SourceFilename relativeToVRT="([01])"[^>]*>(.*?)<', source)
-    rects = re.findall(r'<(?:Src|Dst)Rect xOff="(.*?)" yOff="(.*?)" xSize="(.*?)" ySize="(.*?)"', source)
-    if not name:
-        return whole
-    path = html.unescape(name[2])
-    blocks = source_blocks(str(Path(dataset.name).parent / path) if name[1] == "1" else path)
-    if len(rects) != 2:
-        return whole
-    (origin, size), (target, extent) = np.array(rects, float).reshape(2, 2, 2)
-    corners = ((blocks.reshape(-1, 2, 2) - origin) / size).clip(0, 1) * extent + target
-    corners = corners.clip(0, whole[0, 2:])
-    return corners[(corners[:, 1] > corners[:, 0]).all(axis=1)].reshape(-1, 4)
+def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callable[[str], Index]) -> Index:
+    """A source's index in the VRT's pixels."""
+    if source is None:
+        return Index(_whole(dataset))
+    index = source_index(str(Path(dataset.name).parent / source.name) if source.is_relative else source.name)
+    if len(source.rects) != 8:
+        return Index(_whole(dataset), index.deflated)
+    origin, size, target, extent = np.reshape(source.rects, (4, 2))
+
+    def move(boxes: Boxes) -> Boxes:
+        corners = ((boxes.reshape(-1, 2, 2) - origin) / size).clip(0, 1) * extent + target
+        return corners.clip(0, [dataset.width, dataset.height]).reshape(-1, 4)
+
+    def shows(boxes: Boxes) -> NDArray[np.bool_]:
+        return (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+
+    data, deflated = move(index.data), index.deflated.copy()
+    deflated["box"] = move(deflated["box"])
+    return Index(data[shows(data)], deflated[shows(deflated["box"])])

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from rasterio.enums import ColorInterp
@@ -13,9 +16,12 @@ from rasterio.io import DatasetReader
 from rasterio.windows import Window
 
 from ..spec.errors import InputError
+from .blocks import Boxes
 
-_SAMPLES = 64
-_SAMPLE_SIDE = 128
+_RGB = ("red", "green", "blue")
+_SAMPLES, _SAMPLE_SIDE = 64, 128
+_ROUNDS = 16  #: of samples, where most of a raster is empty
+_GLARE = 8  #: how far above 1 the reflectance of a glint may be
 
 
 @dataclass(frozen=True)
@@ -23,50 +29,85 @@ class Colour:
     bands: tuple[int, ...]  #: three, or one for grey or a palette
     white: float = 255  #: the value that becomes 255
     palette: tuple[tuple[int, ...], ...] = ()
+    alpha: int | None = None  #: the band that is 0 where there is no imagery
 
     def to_bytes(self, planes: NDArray[Any]) -> NDArray[np.uint8]:
         """(bands, height, width) as read, to (3, height, width)."""
         if self.palette:
             return np.array(self.palette, np.uint8).T.take(planes[0], axis=1, mode="clip")
         if planes.dtype != np.uint8:
-            planes = np.rint(np.nan_to_num(planes.clip(0, None) * np.float32(255 / self.white)).clip(0, 255))
-        return np.broadcast_to(planes.astype(np.uint8, copy=False), (3, *planes.shape[1:]))
+            if planes.dtype != np.uint16:
+                planes = np.fmax(planes, 0).clip(max=float(self.white)).astype(np.float32, copy=False)  # NaN is 0
+            planes = cv2.convertScaleAbs(planes.reshape(-1, planes.shape[2]), alpha=255 / self.white).reshape(
+                planes.shape
+            )
+        return np.broadcast_to(planes, (3, *planes.shape[1:]))
 
 
-def read_colour(dataset: DatasetReader, bands: str | None, blocks: NDArray[np.float64]) -> Colour:
+def read_colour(dataset: DatasetReader, bands: str | None, blocks: Boxes) -> Colour:
     """``bands`` is the user's choice, and ``blocks`` are the boxes that may hold data."""
-    chosen = _parse_bands(dataset, bands) if bands else _declared_bands(dataset)
+    chosen = read_band_numbers(bands, dataset.count, dataset.name) if bands else _declared_bands(dataset)
+    if len({dataset.dtypes[band - 1] for band in chosen}) > 1:
+        raise InputError(f"The colour bands of {dataset.name} have different types. Export it with one.")
+    alpha = _alpha(dataset, chosen, blocks)
     if dataset.colorinterp[chosen[0] - 1] is ColorInterp.palette:
-        return Colour(chosen[:1], palette=tuple(rgba[:3] for rgba in dataset.colormap(chosen[0]).values()))
-    if dataset.dtypes[chosen[0] - 1] == "uint8":
-        return Colour(chosen)
-    return Colour(chosen, _white(dataset, chosen, blocks))
+        return Colour(chosen[:1], palette=tuple(rgba[:3] for rgba in dataset.colormap(chosen[0]).values()), alpha=alpha)
+    return Colour(chosen, _white(dataset, chosen, blocks), alpha=alpha)
 
 
-def _parse_bands(dataset: DatasetReader, text: str) -> tuple[int, ...]:
+def read_band_numbers(text: str, count: int, owner: str) -> tuple[int, ...]:
     words = re.split(r"[\s,;]+", text.strip())
-    if len(words) not in (1, 3) or not all(word.isdecimal() and int(word) in dataset.indexes for word in words):
-        raise InputError(f"'{text}' names no bands of {dataset.name}. Give three numbers from 1 to {dataset.count}.")
+    if len(words) not in (1, 3) or not set(words) <= set(map(str, range(1, count + 1))):
+        raise InputError(f"'{text}' names no bands of {owner}. Give three numbers from 1 to {count}.")
     return tuple(map(int, words))
 
 
 def _declared_bands(dataset: DatasetReader) -> tuple[int, ...]:
-    described = [(text or "").strip().lower() for text in dataset.descriptions]
-    for names in (described, [kind.name for kind in dataset.colorinterp]):
-        if {"red", "green", "blue"} <= set(names):
-            return tuple(names.index(name) + 1 for name in ("red", "green", "blue"))
+    """Cameras and programs describe the red band as 'Red', 'Red-668', 'Band 3: red (668 nm)' or 'R'."""
+    described = [re.sub(r"band|nm|[^a-z]", "", (text or "").lower()) for text in dataset.descriptions]
+    for names, wanted in (described, _RGB), (described, "rgb"), ([kind.name for kind in dataset.colorinterp], _RGB):
+        if set(wanted) <= set(names):
+            return tuple(names.index(name) + 1 for name in wanted)
     return (1, 2, 3) if dataset.count >= 3 else (1,)
 
 
-def _white(dataset: DatasetReader, bands: tuple[int, ...], blocks: NDArray[np.float64]) -> float:
+def _alpha(dataset: DatasetReader, chosen: tuple[int, ...], blocks: Boxes) -> int | None:
+    """GDAL heeds alpha only as the second or fourth band, and writes a TIFF's infrared band as alpha by default."""
+    kinds = zip(dataset.indexes, dataset.colorinterp, strict=True)
+    band = next((band for band, kind in kinds if kind is ColorInterp.alpha and band not in chosen), None)
+    if band is None or dataset.driver not in ("GTiff", "VRT"):
+        return band
+    varies = False
+    for values in itertools.islice(_samples(dataset, (band,), blocks, np.inf), 8):
+        if not (varies := bool((values == values.max()).mean() < 0.5)):
+            break
+    return None if varies else band
+
+
+def _white(dataset: DatasetReader, bands: tuple[int, ...], blocks: Boxes) -> float:
     """The top of the range in use: of 8, 10, 12, 14 or 16 bits, or of 0 to 1. The type's own range says little."""
-    brightest = 0.0
-    rng = np.random.default_rng(0)
-    for block in rng.choice(blocks, _SAMPLES) if len(blocks) else ():
-        left, top = rng.uniform(block[:2], np.maximum(block[:2], block[2:] - _SAMPLE_SIDE)).astype(int)
-        values = dataset.read(bands, window=Window(left, top, _SAMPLE_SIDE, _SAMPLE_SIDE), masked=True).compressed()
-        if (values := values[np.isfinite(values)]).size:
-            brightest = max(brightest, float(np.quantile(values, 0.999)))
-    fractions = [1 / 16, 1 / 4, 1] if dataset.dtypes[0].startswith("float") else []
-    tops = [*fractions, *(2**bits - 1 for bits in range(8, 18, 2))]
-    return next((top for top in tops if brightest <= top * 1.1), brightest)
+    kind = np.dtype(dataset.dtypes[bands[0] - 1])
+    if kind == np.uint8:
+        return 255
+    collar = 1e30 if kind.kind == "f" else np.iinfo(kind).max  # which few files declare as nodata
+    brightest = max((float(np.quantile(v, 0.999)) for v in _samples(dataset, bands, blocks, collar)), default=0)
+    if kind.kind == "f" and brightest <= _GLARE:
+        return next((top for top in (1 / 16, 1 / 4) if brightest <= top * 1.1), 1)
+    return next((top for top in (2**bits - 1 for bits in range(8, 18, 2)) if brightest <= top * 1.1), brightest)
+
+
+def _samples(dataset: DatasetReader, bands: tuple[int, ...], blocks: Boxes, below: float) -> Iterator[NDArray[Any]]:
+    """The values above 0 of small windows all over the raster, for each window that has some."""
+    striped = dataset.block_shapes[0][1] >= dataset.width
+    size = (dataset.width, -(-(_SAMPLE_SIDE**2) // dataset.width)) if striped else (_SAMPLE_SIDE, _SAMPLE_SIDE)
+    rng, found = np.random.default_rng(0), 0
+    for _ in range(_ROUNDS if len(blocks) else 0):
+        boxes = rng.choice(blocks, _SAMPLES)
+        corners = rng.uniform(boxes[:, :2], np.maximum(boxes[:, :2], boxes[:, 2:] - size)).astype(int)
+        for top, left in np.unique(corners[:, ::-1], axis=0).tolist():  # from the top down, as a PNG is decoded
+            values = dataset.read(bands, window=Window(left, top, *size), masked=True).compressed()
+            if (values := values[(values > 0) & (values < below)]).size:
+                found += 1
+                yield values
+        if found >= _SAMPLES / 4:
+            return

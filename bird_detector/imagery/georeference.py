@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pyproj
@@ -38,9 +40,11 @@ def read_georeference(dataset: DatasetReader) -> Georeference | None:
     transform = dataset.transform
     if transform.is_identity or transform.is_degenerate:
         return None
-    if not dataset.crs:
+    if not np.isfinite(tuple(transform)).all():
+        raise InputError(f"The georeference of {dataset.name} is damaged. Export it again.")
+    crs = _crs(dataset)
+    if crs is None:
         return Georeference(transform, None, None)
-    crs = pyproj.CRS.from_wkt(dataset.crs.to_wkt(version="WKT2_2019"))
     middle = np.array([dataset.width / 2, dataset.height / 2])
     x, y = apply(transform, middle + np.array([[0, 0], [1, 0], [0, 1]])).T
     if crs.geodetic_crs is None:  # a local grid
@@ -53,3 +57,13 @@ def read_georeference(dataset: DatasetReader) -> Georeference | None:
     if not np.all(np.isfinite(metres) & (metres > 0)):
         raise InputError(f"The coordinates of {dataset.name} do not fit its CRS, {crs.name}. Assign the right CRS.")
     return Georeference(transform, crs, (float(metres[0]) * 100, float(metres[1]) * 100))
+
+
+def _crs(dataset: DatasetReader) -> pyproj.CRS | None:
+    """Photogrammetry programs write a .prj file beside a world file, and GDAL does not read it."""
+    with contextlib.suppress(OSError, pyproj.exceptions.CRSError):
+        if dataset.crs:
+            return pyproj.CRS.from_wkt(dataset.crs.to_wkt(version="WKT2_2019"))
+        with Path(dataset.name).with_suffix(".prj").open(encoding="utf-8-sig", errors="replace") as file:
+            return pyproj.CRS.from_wkt(file.read(2**16))
+    return None

@@ -17,29 +17,35 @@ import numpy as np
 import rasterio
 import shapely
 from numpy.typing import NDArray
+from rasterio._err import CPLE_BaseError
 from rasterio.enums import MaskFlags
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.errors import NodataShadowWarning, NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window
 
 from ..spec.errors import InputError
+from ..spec.messages import log
 from ..spec.options import StrPath
-from .blocks import data_blocks
+from .blocks import read_index
 from .colour import read_colour
+from .damage import Checksums, heeding_warnings
 from .georeference import read_georeference
 from .voids import seen_ground
 
 EXTENSIONS = {".tif", ".tiff", ".jpg", ".jpeg", ".png", ".jp2", ".bmp", ".webp"}
-MAX_SIDE = 2_000_000
-MAX_PIXELS = 200e9
 
 PERIOD = 32
 Box = tuple[int, int, int, int]  #: left, top, right, bottom
 
-_GDAL_OPTIONS = {"GDAL_ERROR_ON_LIBJPEG_WARNING": "TRUE", "GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO"}
+_Resampled = tuple[NDArray[Any], NDArray[Any] | None]  #: pixels, and their mask unless all are imagery
+
+_GDAL_OPTIONS = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO"}  #: or the missing end of a PNG goes unnoticed
+_MAX_SHRINKING = 256
+_MAX_READ = 4096**2  #: a window of more of the raster's pixels is shrunk piece by piece
 _MB = 1024**2
 
-# Plain images are ordinary input. The filter is global because catch_warnings is not safe among threads.
+# Both are about ordinary input. The filters are global because catch_warnings is not safe among threads.
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
+warnings.filterwarnings("ignore", category=NodataShadowWarning)
 
 
 @dataclass(frozen=True)
@@ -74,18 +80,20 @@ def find_imagery(inputs: Iterable[StrPath]) -> list[Path]:
     for path in map(Path, inputs):
         if not path.exists():
             raise InputError(f"{path} does not exist. Check its name, and that its drive is connected.")
-        files = [path]
-        if path.is_dir():
-            files = sorted(
-                file
-                for file in path.rglob("*")
-                if file.suffix.lower() in EXTENSIONS and not any(p[0] == "." for p in file.relative_to(path).parts)
-            )
-            if not files:
-                raise InputError(f"{path} holds no images. Choose a folder of TIFF, JPEG or PNG files.")
+        if not (files := sorted(_images_in(path)) if path.is_dir() else [path]):
+            raise InputError(f"{path} holds no images. Choose a folder of TIFF, JPEG or PNG files.")
         for file in files:
             found.setdefault(file.resolve(), file.absolute())
     return list(found.values())
+
+
+def _images_in(folder: Path) -> Iterator[Path]:
+    def warn(error: OSError) -> None:
+        log.warning("%s is left out, since it cannot be opened (%s).", error.filename, error.strerror)
+
+    for parent, folders, files in os.walk(folder, onerror=warn):
+        folders[:] = [name for name in folders if not name.startswith((".", "$"))]  # as Windows's $RECYCLE.BIN does
+        yield from (Path(parent, name) for name in files if name[0] != "." and Path(name).suffix.lower() in EXTENSIONS)
 
 
 class Raster:
@@ -98,14 +106,15 @@ class Raster:
             with rasterio.Env(GDAL_NUM_THREADS=threads):
                 self._dataset = dataset = rasterio.open(path, sharing=False)
             self.width, self.height = dataset.width, dataset.height
-            if not dataset.count:
-                raise InputError(f"{path.name} has no bands of its own. Export one of its layers as a GeoTIFF.")
-            if max(self.width, self.height) > MAX_SIDE or self.width * self.height > MAX_PIXELS:
-                raise InputError(f"{path.name} is over the limit of {MAX_PIXELS / 1e9:g} gigapixels. Split it.")
+            self.blocks, deflated = read_index(dataset)
+            self._checksums = Checksums(deflated)
             self.georeference = read_georeference(dataset)
-            self.blocks = data_blocks(dataset)
             self.colour = read_colour(dataset, bands, self.blocks)
-            self._masked = MaskFlags.per_dataset in dataset.mask_flag_enums[self.colour.bands[0] - 1]
+            self.dtype = np.dtype(dataset.dtypes[self.colour.bands[0] - 1])
+            # Not the mask that GDAL derives from nodata, which would hide white birds.
+            self._masked = dataset.mask_flag_enums[self.colour.bands[0] - 1] == [MaskFlags.per_dataset]
+            nodata = np.nan_to_num(np.full((1, 1, 1), dataset.nodatavals[self.colour.bands[0] - 1] or 0))
+            self._nodata_byte = int(self.colour.to_bytes(nodata.astype(self.dtype))[0, 0, 0])
             #: Changes when any of its files does.
             self.identity = [(file, s.st_size, s.st_mtime_ns) for file in dataset.files for s in _stat(file)]
 
@@ -120,22 +129,49 @@ class Raster:
     def pixel_cm(self) -> tuple[float, float] | None:
         return self.georeference.pixel_cm if self.georeference else None
 
+    @property
+    def is_measurements(self) -> bool:
+        """Whether it has one band of decimals, as a model of the terrain or a vegetation index has."""
+        return len(self.colour.bands) == 1 and self._dataset.count < 3 and self.dtype.kind == "f"
+
     def size(self, zoom: Zoom) -> tuple[int, int]:
         """Width and height in the model's pixels."""
         return -(-self.width * PERIOD // zoom.columns), -(-self.height * PERIOD // zoom.rows)
 
     def read(self, box: Box, zoom: Zoom = Zoom()) -> Patch | None:
         """The window ``box``, in the model's pixels and inside ``size(zoom)``, or None where it is all empty."""
+        if max(zoom.columns, zoom.rows) > _MAX_SHRINKING * PERIOD:
+            raise InputError(
+                f"{self.path.name} would be shrunk over {_MAX_SHRINKING} times to suit the model. Check its CRS, and "
+                "the model's pixel size."
+            )
         first, last = np.array(box[:2]) // PERIOD, -(-np.array(box[2:]) // PERIOD)
-        left, top, right, bottom = (np.array([first, last]) * [zoom.columns, zoom.rows]).ravel().tolist()
-        window = ((top, min(bottom, self.height)), (left, min(right, self.width)))
-        with self._lock, self._reading(f"is damaged near column {left}, row {top}", self._cache_bytes(bottom - top)):
-            mask = self._dataset.read_masks(self.colour.bands[0], window=window) if self._masked else None
-            if mask is not None and not cv2.hasNonZero(mask):
-                return None
-            planes = self._read_planes(window, mask)
+        if (resampled := self._resample(first, last, zoom)) is None:
+            return None
+        pixels, mask = resampled
+        origin = first * PERIOD
+        ground = seen_ground(pixels, mask, self._nodata_byte, origin)
+        ground = shapely.clip_by_rect(ground, *box[:2], *np.minimum(box[2:], zoom.factors * [self.width, self.height]))
+        if ground.is_empty:
+            return None
+        x, y = box[0] - origin[0], box[1] - origin[1]
+        return Patch(pixels[y : y + box[3] - box[1], x : x + box[2] - box[0]], ground)
 
+    def _resample(self, first: NDArray[np.int_], last: NDArray[np.int_], zoom: Zoom) -> _Resampled | None:
+        """The periods from ``first`` up to ``last``, or None where a mask hides them all."""
+        left, top, right, bottom = (np.array([first, last]) * [zoom.columns, zoom.rows]).ravel().tolist()
         width, height = ((last - first) * PERIOD).tolist()
+        if (right - left) * (bottom - top) > max(_MAX_READ, width * height, zoom.columns * zoom.rows):
+            return self._resample_in_pieces(first, last, zoom)
+        window = ((top, min(bottom, self.height)), (left, min(right, self.width)))
+        damaged = f"is damaged near column {left}, row {top}"
+        with self._lock, self._reading(damaged, self._cache_bytes(bottom - top)):
+            mask = self._read_mask(window)
+            planes = self._read_planes(window, mask) if mask is None or cv2.hasNonZero(mask) else None
+        with self._failing(damaged):
+            self._checksums.check(left, top, right, bottom)
+        if planes is None:
+            return None
 
         def resample(plane: NDArray[Any]) -> NDArray[Any]:
             if plane.shape != (bottom - top, right - left):
@@ -143,24 +179,39 @@ class Raster:
                 plane = cv2.copyMakeBorder(plane, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
             return _resize(plane, width, height)
 
-        pixels: NDArray[Any] = cv2.merge([resample(plane) for plane in self.colour.to_bytes(planes)])
-        mask = None if mask is None or mask.all() else resample(mask)
-        if mask is not None:
-            pixels = cv2.copyTo(pixels, mask)  # what lies under a mask is not imagery
-        origin = first * PERIOD
-        ground = seen_ground(pixels, mask, self._nodata_byte(), origin)
-        ground = shapely.clip_by_rect(ground, *box[:2], *np.minimum(box[2:], zoom.factors * [self.width, self.height]))
-        if ground.is_empty:
+        pixels = cv2.merge([resample(plane) for plane in self.colour.to_bytes(planes)])
+        if mask is None or mask.all():
+            return pixels, None
+        mask = resample(mask)
+        return cv2.copyTo(pixels, mask), mask  # what lies under a mask is not imagery
+
+    def _resample_in_pieces(self, first: NDArray[np.int_], last: NDArray[np.int_], zoom: Zoom) -> _Resampled:
+        width, height = (last - first) * PERIOD
+        pixels, mask = np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8)
+        across = min(last[0] - first[0], max(1, _MAX_READ // (zoom.columns * zoom.rows)))
+        step = np.array([across, max(1, _MAX_READ // (across * zoom.columns * zoom.rows))])
+        for row, column in itertools.product(range(first[1], last[1], step[1]), range(first[0], last[0], step[0])):
+            start = np.array([column, row])
+            if piece := self._resample(start, np.minimum(start + step, last), zoom):
+                (left, top), (right, bottom) = (start - first) * PERIOD, (start + step - first) * PERIOD
+                pixels[top:bottom, left:right] = piece[0]
+                mask[top:bottom, left:right] = 255 if piece[1] is None else piece[1]
+        return pixels, mask
+
+    def _read_mask(self, window: tuple[tuple[int, int], ...]) -> NDArray[np.uint8] | None:
+        if self._masked:
+            return self._dataset.read_masks(self.colour.bands[0], window=window)
+        if self.colour.alpha is None:
             return None
-        x, y = box[0] - origin[0], box[1] - origin[1]
-        return Patch(pixels[y : y + box[3] - box[1], x : x + box[2] - box[0]], ground)
+        alpha = self._dataset.read(self.colour.alpha, window=window)
+        return alpha if alpha.dtype == np.uint8 else (alpha > 0) * np.uint8(255)
 
     def _read_planes(self, window: tuple[tuple[int, int], ...], mask: NDArray[Any] | None) -> NDArray[Any]:
         """Under a mask it reads, of each row of blocks, only the stretch that shows."""
         if mask is None or mask.all():
             return self._dataset.read(self.colour.bands, window=window)
         (top, _), (left, _) = window
-        planes = np.zeros((len(self.colour.bands), *mask.shape), self._dataset.dtypes[self.colour.bands[0] - 1])
+        planes = np.zeros((len(self.colour.bands), *mask.shape), self.dtype)
         step = max(self._dataset.block_shapes[0][0], 256)
         for start, stop in itertools.pairwise([0, *range(step - top % step, len(mask), step), len(mask)]):
             x, y, width, height = cv2.boundingRect(mask[start:stop])
@@ -170,24 +221,24 @@ class Raster:
                 self._dataset.read(self.colour.bands, window=shown, out=planes[:, rows, columns])
         return planes
 
-    def _nodata_byte(self) -> int:
-        nodata = np.full((1, 1, 1), self._dataset.nodata or 0).astype(self._dataset.dtypes[0])
-        return int(self.colour.to_bytes(nodata)[0, 0, 0])
-
     def _cache_bytes(self, rows: int) -> int:
         """Room for a row of windows. A striped file needs all of that, or each window decodes every strip again."""
         block_rows, block_columns = self._dataset.block_shapes[0]
-        pixel = (self._dataset.count + self._masked) * np.dtype(self._dataset.dtypes[0]).itemsize
+        pixel = (self._dataset.count + self._masked) * self.dtype.itemsize
         needed = int(1.5 * self.width * (rows + 2 * block_rows) * pixel)
         return min(max(needed, 64 * _MB), (2048 if block_columns >= self.width else 160) * _MB)
 
     @contextlib.contextmanager
     def _reading(self, fault: str, cache: int = 64 * _MB) -> Iterator[None]:
+        with self._failing(fault), rasterio.Env(GDAL_CACHEMAX=cache, **_GDAL_OPTIONS), heeding_warnings():
+            yield
+
+    @contextlib.contextmanager
+    def _failing(self, fault: str) -> Iterator[None]:
         try:
-            with rasterio.Env(GDAL_CACHEMAX=cache, **_GDAL_OPTIONS):
-                yield
-        except RasterioError as error:
-            cause = str(error.__cause__ or error).rstrip(".")
+            yield
+        except (RasterioError, CPLE_BaseError, OSError, UnicodeError) as error:
+            cause = str(error.__cause__ or error).partition(" (this ")[0].rstrip(".")  # less GDAL's own advice
             raise InputError(f"{self.path.name} {fault} ({cause}). Copy or export it again.") from error
 
 

@@ -56,8 +56,10 @@ def read_review(source: StrPath) -> BirdLayer:
 def carry_over(survey: Survey, review: BirdLayer) -> Survey:
     """The new survey, in which each reviewed bird is what people said, whether or not it was detected again."""
     new = survey.birds
-    old = review.birds.set_geometry(in_crs(review.birds.geometry, new.crs, "The earlier review"))
-    outside = ~shapely.intersects_xy(survey.coverage.union_all(), *centres(old).T)
+    ground = survey.coverage.union_all()
+    near = None if ground.is_empty else ground.bounds[0]
+    old = review.birds.set_geometry(in_crs(review.birds.geometry, new.crs, "The earlier review", near))
+    outside = ~shapely.intersects_xy(ground, *centres(old).T)
     if len(old) and outside.all():
         raise InputError(f"The review of {review.path.name} lies outside the imagery. Choose a review of this flight.")
     if outside.any():  # this may become their only copy

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import datetime
 import importlib
+import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..detectors.classifier import load_classifier
+from ..detectors.classes import are_birds
+from ..detectors.classifier import Classifier, load_classifier
 from ..imagery.raster import find_imagery
-from ..spec.errors import InputError
+from ..spec.dates import read_date
 from ..spec.messages import log, progress
 from ..spec.options import as_list, takes
 from ..spec.species import UNIDENTIFIED
@@ -22,8 +24,8 @@ from ..storage.outputs import check_output
 from .journal import Journal
 from .naming import Jury
 from .scale import BirdSize
-from .search import Request, search
-from .sources import inspect_sources
+from .search import Findings, Request, search
+from .sources import Source, inspect_sources
 from .workers import Toolkit, open_workers
 
 
@@ -35,53 +37,77 @@ class DetectResult:
     device: str
 
 
-@takes(DetectOptions)
-def detect(options: DetectOptions) -> DetectResult:
-    """Find the birds of orthomosaics or plain images, and write them to ``output``."""
-    # geopandas takes a third of a second to load, so what needs it is imported late, while the search runs.
-    paths = find_imagery(as_list(options.input))
+@dataclass(frozen=True)
+class Job:
+    """What a detecting tool settles before its long work."""
+
+    output: Path
+    date: str | None
+    classifier: Classifier | None
+    bird_size: BirdSize | None
+    models: list[str]
+
+
+def prepare(options: DetectOptions) -> Job:
     output = check_output(options.output, FORMATS, overwrite=True)
     if output.exists() or options.review:
         from .delivery import check_replacing
 
         check_replacing(output, options)
-    classifier = load_classifier(options.classifier) if options.classifier else None
-    options = dataclasses.replace(options, date=_date(options.date))
-    bird_size = BirdSize.parse(options.bird_size) if options.bird_size else None
-    names = [str(Path(name).absolute() if Path(name).is_file() else name) for name in as_list(options.model)]
+    return Job(
+        output,
+        read_date(options.date) if options.date else None,
+        load_classifier(options.classifier) if options.classifier else None,
+        BirdSize.parse(options.bird_size) if options.bird_size else None,
+        [str(Path(name).absolute() if Path(name).is_file() else name) for name in as_list(options.model)],
+    )
+
+
+@takes(DetectOptions)
+def detect(options: DetectOptions) -> DetectResult:
+    """Find the birds of orthomosaics or plain images, and write them to ``output``."""
+    # geopandas takes a third of a second to load, so what needs it is imported late, while the search runs.
+    paths = find_imagery(as_list(options.input))
+    job = prepare(options)
+    options = dataclasses.replace(options, date=job.date)
 
     with contextlib.closing(Toolkit(options.device, options.tile, options.bands)) as toolkit, Journal() as journal:
-        sources = inspect_sources(paths, toolkit, options, output, bird_size)
-        models = [toolkit.model(name) for name in names]
+        sources = inspect_sources(paths, toolkit, options, job.output, job.bird_size)
+        models = [toolkit.model(name) for name in job.models]
         jury = Jury([model.card for model in models], options.score, options.voting)
         requests = [
-            Request(s.path, name, m.sha256, s.area, bird_size, options.overlap, jury.floor(m.card), options.nms_iou)
+            Request(s.path, name, m.sha256, s.area, job.bird_size, options.overlap, jury.floor(m.card), options.nms_iou)
             for s in sources
-            for name, m in zip(names, models, strict=True)
+            for name, m in zip(job.models, models, strict=True)
         ]
         with open_workers(options.scheduler) as workers, ThreadPoolExecutor(1) as meanwhile:
             meanwhile.submit(importlib.import_module, ".delivery", __package__)
             findings = search(requests, toolkit, workers, journal)
+        _tell_of_gaps(sources, findings[:: len(models)])
         progress(0.96, "Writing the birds")
         device = " and ".join(sorted(set.union(*(found.devices for found in findings))))
         from .delivery import deliver
 
-        counts = deliver(options, sources, models, jury, findings, device, classifier, output)
+        counts = deliver(options, sources, models, jury, findings, device, job.classifier, job.output)
 
-    result = DetectResult(output, sum(counts.values()), counts, device)
+    result = DetectResult(job.output, sum(counts.values()), counts, device)
     progress(1, "Done")
-    _summarise(result, names_birds=bool(classifier) or len(jury.classes) > 1)
+    summarise(result, names_birds=bool(job.classifier) or are_birds(jury.classes).sum() > 1)
     return result
 
 
-def _date(text: str | None) -> str | None:
-    try:
-        return datetime.date.fromisoformat(str(text).strip()).isoformat() if text else None
-    except ValueError as error:
-        raise InputError(f"'{text}' is not a date that reads one way only. Give it as YYYY-MM-DD.") from error
+def _tell_of_gaps(sources: Sequence[Source], findings: Sequence[Findings]) -> None:
+    """A failed export or download can look just like a collar."""
+    for source, found in zip(sources, findings, strict=True):
+        searched = found.ground.area / (math.prod(source.size) if source.area is None else source.area.area)
+        part = source.path.name if source.area is None else f"the area of interest in {source.path.name}"
+        if not searched:
+            log.warning("All of %s is empty or masked, so nothing was searched there.", part)
+        elif searched < 0.995:
+            log.info("%.0f %% of %s is empty or masked, and was not searched.", min(100 - 100 * searched, 99), part)
 
 
-def _summarise(result: DetectResult, names_birds: bool) -> None:
+def summarise(result: DetectResult, names_birds: bool) -> None:
     log.info("Ran on: %s", result.device)
     rows = [*result.counts.items(), ("Total", result.count)]
     width = max(len(name) for name, _ in rows)

@@ -90,6 +90,9 @@ class Journal:
             if self._usable:
                 log.warning("This run cannot be resumed if it stops: %s is unusable (%s).", self._path, error)
             self._usable = False
+            if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                with contextlib.suppress(OSError):
+                    self._path.unlink()  # so that later runs can
 
 
 def _pack(found: Detections) -> bytes:

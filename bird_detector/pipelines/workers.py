@@ -97,7 +97,8 @@ def open_workers(scheduler: str | None) -> Iterator[Workers]:
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {scheduler}. Check the address, and that it runs.") from error
+        address = scheduler.rpartition("@")[2]  # without any login
+        raise InputError(f"No Dask scheduler answers at {address}. Check the address, and that it runs.") from error
     with client:
         try:
             client.wait_for_workers(1, timeout=60)

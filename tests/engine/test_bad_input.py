@@ -46,7 +46,7 @@ def files(tmp_path_factory):
         ("empty", "holds no images"),
         ("text.tif", "not an image"),
         ("short.tif", "cut short"),
-        ("short.jpg -o b.csv", "damaged"),
+        ("short.jpg -o b.csv", "cut short"),
         ("short.png -o b.csv", "damaged"),
         ("damaged.tif", "damaged near column"),
         ("holes.vrt", "gone.tif"),

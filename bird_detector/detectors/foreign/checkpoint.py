@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 import zipfile
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ import torch
 from safetensors.torch import load_file
 
 from ...spec.errors import InputError
+from ..onnx_file import check_size
 from .hints import class_names, read_settings
 
 _NESTS = ("state_dict", "model_state_dict", "model")
@@ -44,6 +46,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
         for key, value in weights.items()
         if isinstance(value, torch.Tensor)
     }
+    check_size(path, sum(tensor.numel() * tensor.element_size() for tensor in weights.values()))  # views repeat data
     # Lightning's files carry their settings, and the hub's files have them alongside.
     settings = saved if "state_dict" in saved else read_settings(path.with_name("config.json"))
     labels = _find(settings, "label_dict")
@@ -51,7 +54,9 @@ def read_checkpoint(path: Path) -> Checkpoint:
         names = class_names({number: name for name, number in (labels or {}).items()})
         numbers = {key: _find(settings, key) for key in ("nms_thresh", "score_thresh", "patch_size")}
         found = {key: float(value) for key, value in numbers.items() if value is not None}
-    except (ValueError, TypeError, AttributeError) as error:
+        if not all(map(math.isfinite, found.values())):
+            raise ValueError("not a number")
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise InputError(f"The labels or settings of {path.name} cannot be read. Save the model again.") from error
     return Checkpoint(weights, names, found if labels or "nms_thresh" in found else None)
 
@@ -68,13 +73,18 @@ def _find(settings: Any, key: str, depth: int = 4) -> Any:
 def _load(path: Path) -> Mapping[str, Any]:
     classes: list[str] = []
     try:
+        check_size(path, path.stat().st_size)
         if path.suffix.lower() == ".safetensors":
             return load_file(path)
         if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                check_size(path, sum(member.file_size for member in archive.infolist()))
             classes = torch.serialization.get_unsafe_globals_in_checkpoint(path)
         skipped = [(type("Skipped", (_Skipped,), {}), name) for name in classes if name.startswith(_SKIPPED)]
         with torch.serialization.safe_globals(list(skipped)), warnings.catch_warnings(action="ignore"):
             return dict(torch.load(path, map_location="cpu", weights_only=True))
+    except InputError:
+        raise
     except Exception as error:  # a damaged file fails in any number of ways
         if code := sorted(name for name in classes if not name.startswith(_SKIPPED)):
             raise InputError(

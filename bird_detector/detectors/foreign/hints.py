@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from ...spec.errors import InputError
+from ..cards import MAX_CLASSES
+from ..graph import MAX_TILE
 
-MAX_CLASSES = 10_000
 _MAX_TEXT = 2**20
+_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 _ULTRALYTICS_RT_DETR = ("rt-detr-ultralytics", "rt-detr-ultralytics-old")
 #: Deepness's and GeoDeep's ``det_type``.
@@ -53,7 +55,7 @@ def read_hints(metadata: Mapping[str, str], path: Path) -> Hints:
         _deepness(values, hints, path)
         _ultralytics(values, hints, path)
         _rf_detr(values, hints)
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+    except _UNREADABLE as error:
         raise InputError(
             f"The entry '{values.last}' in the metadata of {path.name} cannot be read. Correct it, or export the "
             "model again."
@@ -126,10 +128,16 @@ def _numbers(values: Any) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
+def _size(value: Any) -> int:
+    if not 0 < int(value) <= MAX_TILE:
+        raise ValueError("out of range")
+    return int(value)
+
+
 def _ultralytics(values: _Values, hints: Hints, path: Path) -> None:
     if not (stride := values.get("stride")) or not values.get("names"):
         return
-    hints.stride = int(stride)
+    hints.stride = _size(stride)
     if sides := values.get("imgsz"):
         hints.card.setdefault("tile", int(max(sides) if isinstance(sides, list | tuple) else sides))
     if licence := values.get("license"):
@@ -154,7 +162,7 @@ def _ultralytics(values: _Values, hints: Hints, path: Path) -> None:
     else:  # older releases say less
         hints.layouts = (raw, final, *_ULTRALYTICS_RT_DETR)
     if with_nms:  # its loop over the images is unrolled
-        hints.batch = int(values.get("batch", 1))
+        hints.batch = _size(values.get("batch", 1))
 
 
 def _rf_detr(values: _Values, hints: Hints) -> None:
@@ -192,5 +200,5 @@ def add_transformers_hints(hints: Hints, path: Path) -> None:
         size = preparation.get("size", {})
         if side := size if isinstance(size, int) else size.get("height") or size.get("shortest_edge"):
             hints.card.setdefault("tile", int(side))
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
+    except _UNREADABLE as error:
         raise InputError(f"The settings beside {path.name} cannot be read. Save the model again.") from error

@@ -130,7 +130,7 @@ def label_classes(
     With ``spare_first`` label 0 may be unused, as in a RetinaNet that was trained in torchvision's way.
     """
     if not names:
-        log.warning("%s does not name its classes. To name them, use import-model (--classes).", path.name)
+        log.warning("%s does not name its classes, so all count as birds. See import-model (--classes).", path.name)
         return (("bird",) if count in (None, 1) else class_names([""] * (first + (count or 0)))[first:]), first
     if first and len(names) - first == count:  # the background is named too
         return tuple(names[first:]), first

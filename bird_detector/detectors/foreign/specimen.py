@@ -14,7 +14,7 @@ from onnx import helper, numpy_helper
 
 from ...spec.card import Card
 from ...spec.errors import InputError
-from ..devices import open_session
+from ..devices import first_line, open_session
 from ..graph import PIXELS, image_input, with_byte_input
 from ..layouts.base import SIDE_INPUTS, Layout, Tensor, Tensors
 
@@ -72,8 +72,7 @@ class Specimen:
             session = open_session(graph.SerializeToString, "cpu")
             values = session.run(None, {PIXELS: pixels, **Layout.extra_inputs(card, count, self.size)})
         except Exception as error:  # ONNX Runtime's errors have no narrower base
-            reason = str(error).strip().partition("\n")[0][:300].rstrip(".")
-            raise InputError(f"{self.path.name} does not run ({reason}). Export it again.") from error
+            raise InputError(f"{self.path.name} does not run ({first_line(error)}). Export it again.") from error
         if not all(isinstance(value, np.ndarray) for value in values):
             raise InputError(f"{self.path.name} gives lists, not tensors. Export it by tracing.")
         return dict(zip((output.name for output in session.get_outputs()), values, strict=True))

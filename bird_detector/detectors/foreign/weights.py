@@ -16,7 +16,7 @@ from torchvision.ops.feature_pyramid_network import LastLevelP6P7
 from ...spec.card import Card
 from ...spec.errors import InputError
 from ...spec.messages import log
-from ..cards import check_card
+from ..cards import MAX_CLASSES, check_card
 from ..layouts import LAYOUTS
 from ..torchvision_export import CANDIDATES_A_BIRD, PROPOSALS_A_BIRD, export_torchvision
 from .checkpoint import Checkpoint, read_checkpoint
@@ -56,7 +56,7 @@ def convert(source: Path, given: Mapping[str, Any], output: Path) -> Card:
     card = check_card(Card(**{**entries, **given, "classes": ("bird",)}), source)
     try:
         detector, labels, background = rebuild(checkpoint, min(0.05, card.threshold / 2), given.get("max_boxes"))
-    except (LookupError, RuntimeError, ValueError) as error:
+    except (LookupError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(
             f"{source.name} is not a RetinaNet or a Faster R-CNN as torchvision or DeepForest builds them. "
             "Export it to ONNX with its own library."
@@ -71,17 +71,23 @@ def rebuild(checkpoint: Checkpoint, floor: float, cap: int | None) -> tuple[nn.M
     """The network, its number of labels, and whether the first is the background."""
     weights = checkpoint.weights
     if _RETINANET_SCORES in weights:
-        labels, cap = len(weights[_RETINANET_SCORES]) // _ANCHORS, cap or _RETINANET_BOXES
+        labels, cap = _labels(len(weights[_RETINANET_SCORES]) // _ANCHORS), cap or _RETINANET_BOXES
         settings = {"score_thresh": floor, "detections_per_img": cap, "topk_candidates": cap * CANDIDATES_A_BIRD}
         if checkpoint.deepforest is not None:
             settings["nms_thresh"] = (_DEEPFOREST | checkpoint.deepforest)["nms_thresh"]
         kind = detection.RetinaNet if checkpoint.deepforest is None else DeepForest
         return _loaded(_retinanet(kind, weights, num_classes=labels, **settings), weights), labels, False
-    labels, cap = len(weights[_FASTER_RCNN_SCORES]), cap or _FASTER_RCNN_BOXES
+    labels, cap = _labels(len(weights[_FASTER_RCNN_SCORES])), cap or _FASTER_RCNN_BOXES
     settings = {"box_score_thresh": floor, "box_detections_per_img": cap}
     settings["rpn_pre_nms_top_n_test"] = max(cap * CANDIDATES_A_BIRD, _USUAL_PROPOSALS)
     settings["rpn_post_nms_top_n_test"] = max(cap * PROPOSALS_A_BIRD, _USUAL_PROPOSALS)
     return _loaded(_faster_rcnn(weights, num_classes=labels, **settings), weights), labels, True
+
+
+def _labels(count: int) -> int:
+    if count > MAX_CLASSES:
+        raise ValueError("too many classes")
+    return count
 
 
 def _loaded(network: nn.Module, weights: Weights) -> nn.Module:

@@ -11,7 +11,7 @@ from .base import Size, Tensors
 
 
 def decode(outputs: Tensors, card: Card, size: Size, floor: float) -> Detections:
-    heat = outputs["heat"][0, 0]
+    heat = outputs["heat"][0, card.details.get("heat_map", 0)]
     peaks = (heat >= floor) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     rows, columns = np.divmod(np.flatnonzero(peaks), heat.shape[1])
     box = outputs["box"][0][:, rows, columns].T.astype(np.float64)
