@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..spec.errors import InputError
 from .georeference import apply
+from .photos.album import Album
+from .photos.pixels import Cutout, Part, parse_bands
 from .raster import Raster, Zoom
 
 Crops = NDArray[np.uint8]  #: (n, pixels, pixels, 3), RGB, upright as the raster is, and black off its edge
@@ -42,6 +44,9 @@ def crop_batches(
 ) -> Iterator[Batch]:
     """Crops ``side_cm`` across (one figure, or one a point), each from the first raster that shows its point."""
     sides, waiting = np.broadcast_to(side_cm, len(xy)), np.ones(len(xy), bool)
+    if isinstance(paths, Album):
+        yield from _photo_crops(paths, _moved(xy, crs, paths.crs, "the photos"), sides, pixels, bands)
+        return
     for path in paths:
         rows = np.flatnonzero(waiting)
         if not len(rows):
@@ -51,6 +56,18 @@ def crop_batches(
             for found, crops in raster_crops(raster, centres, sides[rows, None] / pixel_cm, pixels):
                 waiting[rows[found]] = False
                 yield rows[found], crops
+
+
+def _photo_crops(
+    album: Album, xy: NDArray[np.float64], sides_cm: NDArray[np.float64], pixels: int, bands: str | None
+) -> Iterator[Batch]:
+    for leaf, rows, centres in album.find(xy):
+        sides = np.repeat((sides_cm[rows] / 100 * leaf.pixels_a_metre(xy[rows]))[:, None], 2, axis=1)
+        first = (np.minimum((centres - sides).min(axis=0), leaf.size) - 8).clip(0).astype(int) // 8 * 8
+        last = (centres + sides).max(axis=0).clip(first + 8, leaf.size).astype(int)
+        part = Part((first[0], first[1], last[0], last[1]), (), 1, parse_bands(bands))
+        for found, crops in raster_crops(Cutout(leaf.path, part), centres - first, sides, pixels):
+            yield rows[found], crops
 
 
 def raster_crops(
@@ -78,14 +95,19 @@ def _in_pixels(
     place = raster.georeference
     if place is None:
         raise InputError(f"{raster.path.name} has no georeference. Choose the orthomosaic that the birds lie on.")
-    if crs and place.crs and crs != place.crs:
-        try:
-            xy = np.column_stack(pyproj.Transformer.from_crs(crs, place.crs, always_xy=True).transform(*xy.T))
-        except pyproj.exceptions.ProjError as error:
-            raise InputError(f"The birds cannot be moved to the CRS of {raster.path.name}. Give both one.") from error
+    xy = _moved(xy, crs, place.crs, raster.path.name)
     a, b, _, d, e, _ = tuple(place.transform)[:6]
     placed = np.where(np.isfinite(xy), xy, np.nan)
     return apply(~place.transform, placed), np.array(place.pixel_cm or 100 * np.hypot([a, b], [d, e]))
+
+
+def _moved(xy: NDArray[np.float64], crs: pyproj.CRS | None, to: pyproj.CRS | None, name: str) -> NDArray[np.float64]:
+    if not (crs and to and crs != to):
+        return xy
+    try:
+        return np.column_stack(pyproj.Transformer.from_crs(crs, to, always_xy=True).transform(*xy.T))
+    except pyproj.exceptions.ProjError as error:
+        raise InputError(f"The birds cannot be moved to the CRS of {name}. Give both one.") from error
 
 
 def _cut(raster: Raster, zoom: Zoom, centres: NDArray[np.float64], sides: NDArray[np.float64], pixels: int) -> Batch:

@@ -10,9 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ..detectors.classifier import Classifier
 from ..detectors.model import Model
 from ..spec.install import version
+from ..spec.options import Kind
 from ..spec.survey import REJECTED
 from ..spec.tools.detect import DetectOptions
 from ..storage.birds import read_birds
@@ -25,6 +28,8 @@ from .naming import Jury
 from .placing import Sheet, image_table, map_tables
 from .search import Findings
 from .sources import Source
+
+_PATHS = (Kind.VECTOR, Kind.FILE, Kind.OUTPUT_LAYER, Kind.OUTPUT_FILE, Kind.OUTPUT_FOLDER)
 
 
 def check_replacing(output: Path, options: DetectOptions) -> None:
@@ -49,19 +54,33 @@ def deliver(
     sheets = _sheets(sources, findings, jury)
     if all(source.georeference for source in sources):
         birds, candidates, coverage = map_tables(sheets, jury, options.geometry == "box")
-        record = _record(options, models, jury, findings, device)
-        kind = "Polygon" if options.geometry == "box" else "Point"
-        survey = Survey(birds, candidates, coverage, kind, [source.path for source in sources], record)
-        survey = classify_survey(survey, classifier, options.bands) if classifier else survey
-        survey = carry_over(survey, read_review(options.review)) if options.review else survey
-        protect_review(output, options.review)  # again: the run may have been long
-        write_survey(survey, output, options.overwrite)
-        species = survey.birds.species[survey.birds.status != REJECTED]
-    else:
-        table = image_table(sheets, jury)
-        with staged(check_output(output, ["csv"], options.overwrite)) as fresh:
-            write_csv(table, fresh)
-        species = table.label
+        record = make_record(options, models, jury, findings, device)
+        survey = Survey(birds, candidates, coverage, geometry_type(options), [s.path for s in sources], record)
+        return save(complete(survey, options, classifier), options, output)
+    table = image_table(sheets, jury)
+    with staged(check_output(output, ["csv"], options.overwrite)) as fresh:
+        write_csv(table, fresh)
+    return _counts(table.label)
+
+
+def geometry_type(options: DetectOptions) -> str:
+    return "Polygon" if options.geometry == "box" else "Point"
+
+
+def complete(survey: Survey, options: DetectOptions, classifier: Classifier | None) -> Survey:
+    """A fresh survey with the classifier's names and the earlier review, where the options ask for them."""
+    survey = classify_survey(survey, classifier, options.bands) if classifier else survey
+    return carry_over(survey, read_review(options.review)) if options.review else survey
+
+
+def save(survey: Survey, options: DetectOptions, output: Path) -> dict[str, int]:
+    """Write the survey, and return its counts by species."""
+    protect_review(output, options.review)  # again: the run may have been long
+    write_survey(survey, output, options.overwrite)
+    return _counts(survey.birds.species[survey.birds.status != REJECTED])
+
+
+def _counts(species: pd.Series) -> dict[str, int]:
     return {str(name): int(count) for name, count in species.value_counts().items()}
 
 
@@ -79,7 +98,7 @@ def _sheets(sources: Sequence[Source], findings: Sequence[Findings], jury: Jury)
     return sheets
 
 
-def _record(
+def make_record(
     options: DetectOptions,
     models: Sequence[Model],
     jury: Jury,
@@ -89,9 +108,8 @@ def _record(
     """What the survey says about how it was made. It names no folders, since it is sent to other people."""
     private = {"input", "output", "model", "scheduler", "overwrite", "site", "date"}
     settings = {name: value for name, value in dataclasses.asdict(options).items() if name not in private}
-    settings["aoi"] = options.aoi and Path(options.aoi).name
-    settings["review"] = options.review and Path(options.review).name
-    settings["classifier"] = options.classifier and Path(options.classifier).name
+    for name in (option.name for option in options.declared() if option.kind in _PATHS and settings.get(option.name)):
+        settings[name] = Path(settings[name]).name
     return {
         "site": options.site,
         "date": options.date,

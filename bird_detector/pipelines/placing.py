@@ -58,15 +58,15 @@ def map_tables(
             if not fresh.all():
                 log.info("%s: %d birds on ground that an earlier raster shows count once.", sheet.name, (~fresh).sum())
             own, doubtful = own[fresh], doubtful[~shapely.intersects_xy(searched, *_centres(doubtful))]
-        new = _polygons(ground - searched)
+        new = polygons(ground - searched)
         square_cm = np.prod(place.pixel_cm) if place.pixel_cm else np.nan
         area = new.area / pixel**2 * square_cm / 1e4 if pixel else 0.0
         coverage.append({"source": sheet.name, "area_m2": area, "pixel_cm": np.sqrt(square_cm), "geometry": new})
         birds.append(own)
         candidates.append(doubtful)
         searched |= new
-    counted = _numbered(birds, crs, 1)
-    return counted, _numbered(candidates, crs, len(counted) + 1), gpd.GeoDataFrame(coverage, crs=crs)
+    counted = numbered(birds, crs, 1)
+    return counted, numbered(candidates, crs, len(counted) + 1), gpd.GeoDataFrame(coverage, crs=crs)
 
 
 def _table(
@@ -76,15 +76,22 @@ def _table(
     if crs and place.crs and crs != place.crs:
         moved = pyproj.Transformer.from_crs(place.crs, crs, always_xy=True).transform(corners[..., 0], corners[..., 1])
         corners = np.stack(moved, axis=-1)
-    bounds = np.hstack([corners.min(axis=1), corners.max(axis=1)])
     sides_cm = (found.boxes[:, 2:] - found.boxes[:, :2]) * (place.pixel_cm or np.nan)
+    return bird_table(found, corners, sides_cm.max(axis=1), sheet.name, jury, boxes)
+
+
+def bird_table(
+    found: Detections, corners: np.ndarray, sizes_cm: np.ndarray, source: str | np.ndarray, jury: Jury, boxes: bool
+) -> pd.DataFrame:
+    """``corners`` are (n, 4, 2), on the map."""
+    bounds = np.hstack([corners.min(axis=1), corners.max(axis=1)])
     return pd.DataFrame(
         {
             **jury.names(found),
             "score": found.scores.astype(float).round(4),
             "status": DETECTED,
-            "size_cm": sides_cm.max(axis=1).round(1),
-            "source": sheet.name,
+            "size_cm": sizes_cm.round(1),
+            "source": source,
             **dict(zip(("box_xmin", "box_ymin", "box_xmax", "box_ymax"), bounds.T, strict=True)),
             "geometry": shapely.polygons(corners) if boxes else shapely.points(corners.mean(axis=1)),
         }
@@ -115,11 +122,12 @@ def _not_yet_counted(
     return fresh
 
 
-def _polygons(geometry: shapely.Geometry) -> shapely.MultiPolygon:
+def polygons(geometry: shapely.Geometry) -> shapely.MultiPolygon:
     return shapely.MultiPolygon([part for part in shapely.get_parts(shapely.get_parts(geometry)) if part.area])
 
 
-def _numbered(tables: Sequence[pd.DataFrame], crs: pyproj.CRS | None, first: int) -> gpd.GeoDataFrame:
+def numbered(tables: Sequence[pd.DataFrame], crs: pyproj.CRS | None, first: int) -> gpd.GeoDataFrame:
     table = pd.concat(tables, ignore_index=True)
     table["bird_id"] = np.arange(first, first + len(table), dtype=np.int32)
-    return gpd.GeoDataFrame(table[list(FIELDS)], geometry=gpd.array.from_shapely(table.geometry.to_numpy(), crs))
+    columns = [*FIELDS, *table.columns.drop([*FIELDS, "geometry"])]
+    return gpd.GeoDataFrame(table[columns], geometry=gpd.array.from_shapely(table.geometry.to_numpy(), crs))

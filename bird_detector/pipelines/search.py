@@ -14,14 +14,15 @@ import shapely
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
 from ..imagery.colour import Colour
-from ..imagery.raster import PERIOD, Zoom
+from ..imagery.photos.pixels import Cutout, Part
+from ..imagery.raster import PERIOD, Raster, Zoom
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.install import version
 from ..spec.messages import log, progress
 from .journal import Journal
 from .merging import merge
 from .precision import half_precision_agrees
-from .scale import BirdSize, choose_scale
+from .scale import BirdSize, Scale, choose_scale
 from .tiling import MIN_OVERLAP, Window, plan
 from .windows import Sighting, look
 from .workers import Toolkit, Workers
@@ -41,6 +42,8 @@ class Request:
     overlap: int | None
     floor: float
     nms_iou: float
+    part: Part | None = None  #: where the file is a photo, the part of it that stands for the raster
+    scale: Scale | None = None  #: if it is settled already
 
 
 @dataclass(frozen=True)
@@ -90,17 +93,22 @@ class _Task:
     zoom: Zoom
     floor: float
     nms_iou: float
+    part: Part | None
 
 
-def search(requests: Sequence[Request], toolkit: Toolkit, workers: Workers, journal: Journal) -> list[Findings]:
+def search(
+    requests: Sequence[Request], toolkit: Toolkit, workers: Workers, journal: Journal, start: float = 0
+) -> list[Findings]:
+    """``start`` is how far the progress bar has come."""
     planned: dict[Request, Plan] = {}
-    share = 0.02 if len(requests) == 1 else 0.2  # of the progress bar
+    share = start + (0.02 if len(requests) == 1 or start else 0.2)  # of the progress bar
     for request, made in workers.run(functools.partial(plan_search, toolkit), requests):
         planned[request] = made
-        progress(share * len(planned) / len(requests), "Finding the scale")
+        progress(start + (share - start) * len(planned) / len(requests), "Finding the scale")
     plans = [planned[request] for request in requests]
     for request, made in zip(requests, plans, strict=True):
-        log.info("%s: %s. Searching at %.0f %% size.", request.path.name, made.reason, 100 * made.zoom.factors.mean())
+        if not request.scale:
+            tell_scale(request.path.name, made.reason, made.zoom)
 
     sightings = [journal.recall(made.key) for made in plans]
     done, total = sum(map(len, sightings)), sum(len(made.windows) for made in plans)
@@ -114,6 +122,14 @@ def search(requests: Sequence[Request], toolkit: Toolkit, workers: Workers, jour
         done += len(results)
         progress(share + (0.95 - share) * done / total, "Finding birds")
     return [_findings(*each) for each in zip(requests, plans, sightings, strict=True)]
+
+
+def tell_scale(name: str, reason: str, zoom: Zoom) -> None:
+    log.info("%s: %s. Searching at %.0f %% size.", name, reason, 100 * zoom.factors.mean())
+
+
+def _raster(toolkit: Toolkit, job: Request | _Task) -> Raster:
+    return Cutout(job.path, job.part) if job.part else toolkit.raster(job.path)
 
 
 def _detector(toolkit: Toolkit, job: Request | _Task, half: bool = False) -> Detector:
@@ -132,10 +148,10 @@ def _overlap(detector: Detector, asked: int | None) -> int:
 
 
 def plan_search(toolkit: Toolkit, request: Request) -> Plan:
-    raster = toolkit.raster(request.path)
+    raster = _raster(toolkit, request)
     detector = _detector(toolkit, request)
     tile, overlap = detector.tile, _overlap(detector, request.overlap)
-    scale = choose_scale(raster, detector, request.bird_size, request.area)
+    scale = request.scale or choose_scale(raster, detector, request.bird_size, request.area)
     size, factors = raster.size(scale.zoom), scale.zoom.factors
     if size[0] * size[1] / (tile - overlap) ** 2 > MAX_WINDOWS:
         raise InputError(f"{request.path.name} needs over {MAX_WINDOWS:,} windows. Use larger tiles, or split it.")
@@ -151,18 +167,20 @@ def plan_search(toolkit: Toolkit, request: Request) -> Plan:
 
 def _tasks(search: int, request: Request, made: Plan, done: set[int], workers: Workers) -> Iterator[_Task]:
     left = [number for number in range(len(made.windows)) if number not in done]
-    size = max(made.batch, workers.chunk)
+    size = max(made.batch, workers.chunk, len(left) if request.part else 0)  # a photo is decoded once
     for numbers in (left[start : start + size] for start in range(0, len(left), size)):
         windows = [made.windows[number] for number in numbers]
         yield _Task(
             search, numbers, windows, request.path, request.model, request.sha256, made.half, made.zoom,
-            request.floor, request.nms_iou,
+            request.floor, request.nms_iou, request.part,
         )  # fmt: skip
 
 
 def _look(toolkit: Toolkit, task: _Task) -> list[Sighting]:
-    detector = _detector(toolkit, task, task.half)
-    return look(toolkit.raster(task.path), detector, task.windows, task.zoom, task.floor, task.nms_iou)
+    raster, detector = _raster(toolkit, task), _detector(toolkit, task, task.half)
+    size = detector.batch
+    batches = (task.windows[start : start + size] for start in range(0, len(task.windows), size))
+    return [seen for batch in batches for seen in look(raster, detector, batch, task.zoom, task.floor, task.nms_iou)]
 
 
 def _findings(request: Request, made: Plan, sightings: dict[int, Sighting]) -> Findings:

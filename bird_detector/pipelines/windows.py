@@ -58,7 +58,7 @@ def detect_images(detector: Detector, images: Sequence[Image], floor: float, nms
         else:
             if full:
                 _warn_of_cap(detector.model.path.name)
-            results.append(nms(found[inside], nms_iou))
+            results.append(nms(found[inside & detector.is_bird[found.classes]], nms_iou))
     return results
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import Path
+
 FORMAT_VERSION = 1
 
 BIRDS = "birds"
@@ -10,8 +13,9 @@ COVERAGE = "coverage"
 PLOTS = "plots"
 BASELINE = "baseline"
 SURVEY = "survey"
+FOOTPRINTS = "photo_footprints"
 #: The tables that belong to a survey. Any other in the same file is the user's, and is left alone.
-TABLES = (BIRDS, CANDIDATES, COVERAGE, PLOTS, BASELINE, SURVEY)
+TABLES = (BIRDS, CANDIDATES, COVERAGE, PLOTS, BASELINE, SURVEY, FOOTPRINTS)
 
 #: File extensions that birds can be written to, and their GDAL drivers.
 FORMATS = {"gpkg": "GPKG", "shp": "ESRI Shapefile", "geojson": "GeoJSON", "fgb": "FlatGeobuf", "csv": "CSV"}
@@ -36,5 +40,19 @@ FIELDS: dict[str, type] = {
     "box_ymax": float,
 }
 
+#: The further columns of birds that were found in raw photos: the box in the photo that ``source`` names.
+PIXEL_BOX = ("px_xmin", "px_ymin", "px_xmax", "px_ymax")
+#: The column of ``photo_footprints`` that lays a photo on the map: a JSON list of [column, row, x, y].
+GRID = "grid"
+
 #: The columns of a table of birds in plain images, in pixels of the original.
 IMAGE_FIELDS = ("image", "xmin", "ymin", "xmax", "ymax", "label", "score")
+
+
+def photo_files(sources: Iterable[str], files: Iterable[Path]) -> dict[str, Path]:
+    """The file of each photo. A photo goes by its name, with as many of its folders as tell it from the others."""
+    endings: dict[str, Path] = {}
+    for file in sorted(files, key=lambda file: len(file.parts)):
+        for start in range(len(file.parts)):
+            endings.setdefault("/".join(file.parts[start:]), file)
+    return {source: endings[source] for source in sources if source in endings}

@@ -16,12 +16,10 @@ import pandas as pd
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from ..spec.survey import BASELINE, BIRDS, CANDIDATES, COVERAGE, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
+from ..spec.survey import BASELINE, BIRDS, CANDIDATES, COVERAGE, FOOTPRINTS, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
 from .outputs import check_output, staged
 from .tables import write_csv
 from .vectors import copy_geopackage, layer_names, write_layer
-
-_SHAPEFILE_EXTRAS = (".prj", ".qix", ".sbn", ".sbx")  #: they would describe the file that was replaced
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Survey:
     geometry_type: str  #: "Point" or "Polygon", which an empty layer cannot tell
     imagery: Sequence[Path]
     record: dict[str, Any]  #: the other columns of the ``survey`` table
+    footprints: gpd.GeoDataFrame | None = None  #: of raw photos
 
 
 def check_survey_output(output: StrPath, overwrite: bool) -> Path:
@@ -47,8 +46,6 @@ def check_survey_output(output: StrPath, overwrite: bool) -> Path:
             f"{path} already exists, with a '{min(taken)}' layer. Choose another name, or allow overwriting "
             "(--overwrite)."
         )
-    if Path(f"{path}-wal").exists():  # SQLite removes it when the last program closes the file
-        raise InputError(f"{path} is open in another program. Close it there, or choose another name.")
     return path
 
 
@@ -65,8 +62,6 @@ def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
                 _write_birds(survey, fresh, FORMATS[extension])
         except sqlite3.Error as error:
             raise OSError(str(error)) from error
-        for extra in _SHAPEFILE_EXTRAS if extension == "shp" else ():
-            path.with_suffix(extra).unlink(missing_ok=True)
 
 
 def _is_geopackage(path: Path) -> bool:
@@ -83,26 +78,30 @@ def _write_geopackage(survey: Survey, fresh: Path, path: Path) -> None:
     if path.exists() and _is_geopackage(path):
         copy_geopackage(path, fresh)
         with contextlib.closing(sqlite3.connect(fresh)) as database:
-            _drop_plots(database)
+            _drop_stale(database)
     imagery = json.dumps([relative_path(file, path.parent) for file in survey.imagery], ensure_ascii=False)
     record = pd.DataFrame([{"format": FORMAT_VERSION, "imagery": imagery, **survey.record}])
     for name, table, geometry_type in (
         (BIRDS, survey.birds, survey.geometry_type),
         (CANDIDATES, survey.candidates, survey.geometry_type),
         (COVERAGE, survey.coverage, "MultiPolygon"),
+        (FOOTPRINTS, survey.footprints, "MultiPolygon"),
         (SURVEY, record, None),
     ):
-        write_layer(table, fresh, name, geometry_type=geometry_type, promote_to_multi=name == COVERAGE)
+        if table is not None:
+            multi = geometry_type == "MultiPolygon"
+            write_layer(table, fresh, name, geometry_type=geometry_type, promote_to_multi=multi)
 
 
-def _drop_plots(database: sqlite3.Connection) -> None:
-    """Plots correct the counts of the detection that they were drawn for, and of no other."""
+def _drop_stale(database: sqlite3.Connection) -> None:
+    """Plots and footprints belong to the detection that they were made for, and to no other."""
     tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    if not {SURVEY, PLOTS} <= tables:
+    stale = tables & ({PLOTS, BASELINE, FOOTPRINTS} if PLOTS in tables else {FOOTPRINTS})
+    if SURVEY not in tables:
         return
     registers = tables & {"gpkg_extensions", "gpkg_geometry_columns", "gpkg_ogr_contents", "gpkg_contents"}
     with database:
-        for name in tables & {PLOTS, BASELINE}:
+        for name in stale:
             database.execute(f"DROP TABLE {name}")
             database.execute(f"DROP TABLE IF EXISTS rtree_{name}_geom")
             for register in registers:

@@ -1,0 +1,127 @@
+"""A photo's pixels. A JPEG file cannot be read in part, so each use decodes it once, as small as will do."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import shapely
+from affine import Affine
+from numpy.typing import NDArray
+from PIL import Image, UnidentifiedImageError
+
+from ...spec.errors import InputError
+from ..colour import Colour, read_band_numbers
+from ..georeference import Georeference
+from ..raster import PERIOD, Box, Patch, Raster, Zoom
+from ..voids import seen_ground
+
+Pixels = NDArray[np.uint8]
+RGB = (1, 2, 3)
+
+_DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 180 MB
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # survey cameras reach 150 megapixels
+
+
+class Unreadable(InputError):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.args[0].name} {self.cause}. Copy it from the card again."
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        with Image.open(path, formats=("JPEG", "TIFF", "PNG")) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise Unreadable(path, "is too large for a photo") from error
+    except UnidentifiedImageError as error:
+        raise Unreadable(path, "is not an image that can be read") from error
+    except (OSError, ValueError, SyntaxError) as error:
+        system = getattr(error, "strerror", None)
+        raise Unreadable(path, f"cannot be read ({system})" if system else "is cut short or damaged") from error
+
+
+def decode(
+    path: Path, box: Box | None = None, zoom: float = 1, grey: bool = False
+) -> tuple[Pixels, NDArray[np.float64], int]:
+    """The box, halved as often as leaves it at least ``zoom`` of its size; its corner; and the shrinking, 1 to 8."""
+    mode = "L" if grey else "RGB"
+    with _DECODERS, opened(path) as image:
+        width, height = image.size
+        image.draft(mode, (max(int(width * min(zoom, 1)), 1), max(int(height * min(zoom, 1)), 1)))
+        step = round(width / image.width)
+        left, top, right, bottom = box or (0, 0, width, height)
+        part = image.crop((left // step, top // step, -(-right // step), -(-bottom // step))) if box else image
+        pixels: NDArray[Any] = np.asarray(part if part.mode in (mode, "I;16") else part.convert(mode))
+    if pixels.dtype != np.uint8:
+        pixels = (pixels >> 8).astype(np.uint8)
+        pixels = pixels if grey else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
+    return pixels, np.array([left // step, top // step], float) * step, step
+
+
+def resized(pixels: Pixels, across: float, down: float) -> Pixels:
+    method = cv2.INTER_AREA if min(across, down) < 0.5 else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(pixels, None, fx=across, fy=down, interpolation=method), np.uint8)
+
+
+def parse_bands(text: str | None) -> tuple[int, ...]:
+    return read_band_numbers(text, len(RGB), "the photos") if text else RGB
+
+
+def in_bands(pixels: Pixels, bands: tuple[int, ...]) -> Pixels:
+    return pixels if bands == RGB else pixels.take(np.resize(bands, 3) - 1, axis=-1)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A box of a photo that is to be searched."""
+
+    box: Box  #: its corner is a multiple of 8, which a JPEG file's shrinking keeps whole
+    blocks: tuple[Box, ...]  #: what matters of it, in its own pixels
+    pixel_cm: float
+    bands: tuple[int, ...] = RGB
+
+
+class Cutout(Raster):
+    """A part of a photo, for whatever searches rasters. It is decoded when it is first read."""
+
+    def __init__(self, path: Path, part: Part, pixels: Pixels | None = None) -> None:
+        """``pixels`` stand in for the file's."""
+        self.path, self._part, self._given = path, part, pixels
+        self.width, self.height = part.box[2] - part.box[0], part.box[3] - part.box[1]
+        self.georeference = Georeference(Affine.identity(), None, (part.pixel_cm, part.pixel_cm))
+        self.blocks = np.array(part.blocks, float).reshape(-1, 4)
+        self.colour = Colour(part.bands)
+        self._zoomed: tuple[Zoom, Pixels] | None = None
+        try:
+            status = path.stat()
+        except OSError as error:
+            raise Unreadable(path, f"cannot be read ({error.strerror})") from error
+        self.identity = [(f"{path} {part.box}", status.st_size, status.st_mtime_ns)]
+
+    def read(self, box: Box, zoom: Zoom = Zoom()) -> Patch | None:
+        if self._zoomed is None or self._zoomed[0] != zoom:
+            pixels, step = self._given, 1
+            if pixels is None:
+                pixels, _, step = decode(self.path, self._part.box, zoom.factors.max())
+            self._zoomed = zoom, in_bands(resized(pixels, *(zoom.factors * step).tolist()), self._part.bands)
+        whole = self._zoomed[1]
+        left, top = min(box[0], whole.shape[1] - 1), min(box[1], whole.shape[0] - 1)
+        window = whole[top : box[3], left : box[2]]
+        height, width = window.shape[:2]
+        padded = cv2.copyMakeBorder(window, 0, -height % PERIOD, 0, -width % PERIOD, cv2.BORDER_REPLICATE)
+        ground = seen_ground(padded, None, 0, np.array([left, top]))
+        ground = shapely.clip_by_rect(ground, left, top, left + width, top + height)
+        return None if ground.is_empty else Patch(window, ground)

@@ -1,0 +1,1 @@
+"""The ``photos`` tool: a flight's raw photos to birds, each counted once."""
