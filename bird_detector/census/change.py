@@ -18,15 +18,15 @@ from ..spec.tools._census import CHANGE, GROUND, GROUND_COLOURS, PAGES, TREND
 from ..spec.tools.change import ChangeOptions
 from ..storage.outputs import check_output, staged
 from ..storage.tables import write_csv
-from .comparison import SHARED, Comparison, compare
-from .counts import ALL_BIRDS
+from .comparison import Comparison, compare
 from .documents.charts import trend_charts
 from .documents.content import Block, Heading, Headline, Picture, Table, Text, interval, number
 from .documents.maps import SEARCHED, Map
 from .documents.page import write_document
 from .layers import check_layers_output, write_layers
-from .visits import Visit, gather, read_sources, require, with_facts
-from .zones import read_zones
+from .sources import read_sources, require, with_facts
+from .visits import Visit, gather
+from .zones import ALL_BIRDS, SHARED, read_zones
 
 _SIGNED = "+,.0f"
 _MOST_MAPS = 8
@@ -50,7 +50,7 @@ def change(options: ChangeOptions) -> ChangeResult:
     files = {CHANGE: output} if output.suffix.lower() == ".csv" else {}
     if files and len(visits) > 2:
         files[TREND] = check_output(output.with_name(f"{output.stem}-trend.csv"), ["csv"], options.overwrite)
-    zones = read_zones(options.zones, visits[0].birds.crs, options.zone_field) if options.zones else None
+    zones = read_zones(options.zones, visits[0].layers[0], options.zone_field) if options.zones else None
     progress(0.2, "Comparing")
     found = compare(visits, zones, options)
     progress(0.8, "Writing")

@@ -18,8 +18,9 @@ from ..storage.birds import centres
 from ..storage.outputs import check_output, staged
 from .layers import check_layers_output, write_layers
 from .outlines import find_colonies
+from .sources import read_sources
 from .stages import FLYING, birds_are
-from .visits import Visit, read_sources
+from .visits import Visit
 
 _COLUMNS = {"species": str, "count": int, "area_m2": float, "density": float, "nn_dist_m": float}
 

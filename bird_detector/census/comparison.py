@@ -12,16 +12,15 @@ import pandas as pd
 import shapely
 
 from ..spec.errors import InputError
+from ..spec.species import fold
 from ..spec.tools._census import GAINED, KEPT, LOST, NOT_COMPARED, OutlineOptions
 from ..storage.birds import centres
+from ..storage.metres import frame
+from ..storage.vectors import only_polygons
 from .colonies import outline_colonies
-from .counts import ALL_BIRDS, OUTSIDE
-from .outlines import only_polygons
 from .tallies import FIGURES, species_of, tally
-from .visits import Visit, fold, frame, moved, surroundings
-from .zones import holder
-
-SHARED = "Compared ground"
+from .visits import Visit, are_unnamed, moved, surroundings
+from .zones import ALL_BIRDS, OUTSIDE, SHARED, holder
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,15 @@ def compare(visits: Sequence[Visit], zones: gpd.GeoSeries | None, options: Outli
             "in where birds were looked for."
         )
     species = species_of(visits)
-    if len({visit.unnamed for visit in visits if len(visit.birds)}) > 1:
+    if len({are_unnamed(visit.birds) for visit in visits if len(visit.birds)}) > 1:
         cautions.append("Not every survey names its species, so only all birds together are compared.")
         species = []
 
     areas = {SHARED: shared}
     if zones is not None:
-        if taken := {SHARED, OUTSIDE} & set(zones.index):
-            raise InputError(f"A zone is called '{min(taken)}', which names a row of the result. Rename it.")
         areas |= {name: only_polygons(shape & shared) for name, shape in zones.items()}
         rest = only_polygons(shared - zones.union_all())
-        if any((holder(np.array([moved(rest, crs, v.birds.crs)]), centres(v.birds)) == 0).any() for v in visits):
+        if any((holder(np.array([moved(rest, crs, v.layers[0])]), centres(v.birds)) == 0).any() for v in visits):
             areas[OUTSIDE] = rest
     parts = gpd.GeoSeries(areas, crs=crs)
     tables = [tally(visit, species, parts) for visit in visits]
@@ -83,12 +80,12 @@ def compare(visits: Sequence[Visit], zones: gpd.GeoSeries | None, options: Outli
 
 
 def _shared_ground(visits: Sequence[Visit]) -> shapely.Geometry:
-    crs = visits[0].birds.crs
-    known = [moved(visit.coverage, visit.birds.crs, crs) for visit in visits if visit.coverage is not None]
+    first = visits[0].layers[0]
+    known = [moved(visit.coverage, visit.birds.crs, first) for visit in visits if visit.coverage is not None]
     if known:
         shared = only_polygons(functools.reduce(shapely.intersection, known))
     else:
-        boxes = [moved(surroundings(layer), layer.birds.crs, crs) for visit in visits for layer in visit.layers]
+        boxes = [moved(surroundings(layer), layer.birds.crs, first) for visit in visits for layer in visit.layers]
         shared = shapely.union_all(boxes).envelope
     if not shared.area:
         raise InputError("The surveys share no searched ground. Check that they are of one site, and the CRS of each.")
@@ -128,14 +125,14 @@ def _trend(visits: Sequence[Visit], tables: Sequence[pd.DataFrame]) -> pd.DataFr
 def _ground(
     before: Visit, after: Visit, shared: shapely.Geometry, species: Sequence[str], options: OutlineOptions
 ) -> gpd.GeoDataFrame:
-    crs = before.birds.crs
+    first = before.layers[0]
     outlines = [outline_colonies(visit, options, "" if species else ALL_BIRDS) for visit in (before, after)]
     rows = []
     for name in species or [ALL_BIRDS]:
-        old, new = (moved(own[own.species.map(fold) == fold(name)].union_all(), own.crs, crs) for own in outlines)
+        old, new = (moved(own[own.species.map(fold) == fold(name)].union_all(), own.crs, first) for own in outlines)
         unseen = only_polygons(old | new) - shared
         old, new = only_polygons(old & shared), only_polygons(new & shared)
         fates = {GAINED: new - old, KEPT: new & old, LOST: old - new, NOT_COMPARED: unseen}
         rows += [(name, fate, only_polygons(shape)) for fate, shape in fates.items() if shape.area]
     table = pd.DataFrame(rows, columns=["species", "ground", "geometry"]).astype({"species": str, "ground": str})
-    return gpd.GeoDataFrame(table, geometry=gpd.array.from_shapely(table.geometry.to_numpy(), crs))
+    return gpd.GeoDataFrame(table, geometry=gpd.array.from_shapely(table.geometry.to_numpy(), first.birds.crs))

@@ -9,17 +9,18 @@ from typing import Any
 
 import pandas as pd
 
-from ..spec.errors import InputError
 from ..spec.messages import log, progress
 from ..spec.options import as_list, takes
 from ..spec.plots import RARE
 from ..spec.tools.count import CountOptions
-from ..storage.birds import read_birds
-from ..storage.outputs import check_output, staged
+from ..storage.outputs import staged
 from ..storage.tables import write_csv
-from .counts import NOT_SURVEYED, Counts, count_birds
+from .counts import NOT_SURVEYED, Counts, count_birds, without_false_zeros
+from .layers import check_layers_output
 from .plots import read_sample
-from .zones import read_zones
+from .sources import read_source
+from .visits import are_unnamed
+from .zones import ALL_BIRDS, WHOLE_SURVEY, read_zones
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,9 @@ class CountResult:
 @takes(CountOptions)
 def count(options: CountOptions) -> CountResult:
     """Count birds by species and zone, and write the table to ``output``."""
-    output = check_output(options.output, ["csv"], options.overwrite)
-    layer = read_birds(options.input, options.species_field, options.coverage)
-    if output.exists() and output.samefile(layer.path):
-        raise InputError(f"{output.name} is both the birds and the output. Choose another output.")
-    zones = read_zones(options.zones, layer.birds.crs, options.zone_field) if options.zones else None
+    output = check_layers_output(options, [])
+    layer = read_source(options.input, options.species_field, options.coverage)
+    zones = read_zones(options.zones, layer, options.zone_field) if options.zones else None
     sample = read_sample(layer, options.plots)
     progress(0.5, "Counting")
     counts = count_birds(layer, zones, as_list(options.species), sample, options.precision / 100)
@@ -47,11 +46,12 @@ def count(options: CountOptions) -> CountResult:
     whole = pd.concat([counts.species, counts.total.to_frame().T.astype(counts.species.dtypes)])
     place = {zone: index for index, zone in enumerate(counts.zone_totals.zone)}
     zoned = pd.concat([counts.zones, counts.zone_totals]).sort_values("zone", key=lambda z: z.map(place), kind="stable")
-    everything = pd.concat([zoned, whole])
+    everything = pd.concat([zoned, whole], ignore_index=True)
+    table = everything = without_false_zeros(everything) if are_unnamed(layer.counted) else everything
+    if not options.totals:
+        table = table[(table.species != ALL_BIRDS) & ((table.zone != WHOLE_SURVEY) | (zones is None))]
     if zones is None:
-        table = (whole if options.totals else counts.species).drop(columns=["zone", "surveyed_pct"])
-    else:
-        table = everything if options.totals else counts.zones
+        table = table.drop(columns=["zone", "surveyed_pct"])
     with staged(output) as fresh:
         write_csv(table[["species", *table.columns.drop("species")]], fresh)
 
@@ -74,7 +74,8 @@ def _summarise(rows: list[dict[str, Any]], counts: Counts, precision: float) -> 
     width = max(len(row["species"]) for row in rows)
     for row in rows:
         corrected = "" if row["estimate"] is None else ": {estimate:,} (95 %: {low:,} to {high:,})".format(**row)
-        log.info("%s  %s  %s%s", row["species"].ljust(width), f"{row['count'] or 0:9,}", row["basis"], corrected)
+        seen = "" if row["count"] is None else f"{row['count']:,}"
+        log.info("%s  %9s  %s%s", row["species"].ljust(width), seen, row["basis"], corrected)
     if not counts.plots_checked:
         step = (
             "Check the plots in QGIS's review panel" if counts.plots_drawn else "Draw plots ('sample') and check them"

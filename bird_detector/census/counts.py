@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -12,19 +13,19 @@ import shapely
 
 from ..spec.messages import log
 from ..spec.plots import RARE
-from ..spec.species import UNIDENTIFIED, lookup
+from ..spec.rows import tidy
+from ..spec.species import UNIDENTIFIED, fold, lookup
 from ..spec.survey import DETECTED, REJECTED
-from ..storage.birds import BirdLayer, centres
-from ..storage.metres import Metres
-from .correction import Correction, Mask
+from ..storage.birds import BirdLayer, centres, own_codes
+from ..storage.metres import frame
+from .correction import Correction, Indices
 from .intervals import Floats
 from .plots import Sample, read_sample
-from .zones import members
-
-ALL_BIRDS, WHOLE_SURVEY, OUTSIDE = "All birds", "Whole survey", "Outside the zones"
+from .zones import ALL_BIRDS, OUTSIDE, WHOLE_SURVEY, members
 
 #: What a row's figures rest on.
 UNCORRECTED, CORRECTED, REVIEWED, NOT_SURVEYED = "uncorrected", "corrected", "reviewed in full", "not surveyed"
+NOT_IDENTIFIED = "not identified"
 
 _WHOLE_NUMBERS = ("count", "estimate", "low", "high", "unreviewed", "more_plots")
 COLUMNS = (
@@ -69,9 +70,8 @@ def count_birds(
             sample.reached - checked,
         )
     counter = _Counter(layer, species, sample if checked else None)
-    everywhere = counter.rows(WHOLE_SURVEY, layer.coverage, np.ones(len(counter.xy), bool), precision)
-    parts = [everywhere[:0], *(counter.by_zone(zones) if zones is not None else ())]
-    by_zone = pd.concat(parts)
+    everywhere = counter.table([counter.rows(WHOLE_SURVEY, layer.coverage, np.arange(len(counter.xy)), precision)])
+    by_zone = everywhere[:0] if zones is None else counter.table(counter.by_zone(zones))
     is_total = by_zone.index == len(counter.names)
     return Counts(
         everywhere[:-1],
@@ -83,6 +83,14 @@ def count_birds(
     )
 
 
+def without_false_zeros(table: pd.DataFrame) -> pd.DataFrame:
+    """For birds that nobody told apart: how many there are of any species is then not known."""
+    unknown = ~table.species.isin([UNIDENTIFIED.common_name, ALL_BIRDS]) & (table.basis != NOT_SURVEYED)
+    figures = table.columns.intersection([*_WHOLE_NUMBERS, "per_ha"])
+    blanks = {name: table[name].mask(unknown) for name in figures}
+    return table.assign(**blanks, basis=table.basis.mask(unknown, NOT_IDENTIFIED))
+
+
 class _Counter:
     def __init__(self, layer: BirdLayer, wanted: Sequence[str], sample: Sample | None) -> None:
         self.layer, birds = layer, layer.birds
@@ -90,45 +98,44 @@ class _Counter:
             layer.counted.species.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
         )
         names += list(sample.baseline.species.dropna().unique()) if sample else []
-        known = {name.casefold() for name in names}
-        names += [name for name in (" ".join(each.split()) for each in wanted) if name.casefold() not in known]
+        known = {fold(name) for name in names}
+        names += {fold(name): tidy(name) for name in wanted if fold(name) not in {*known, ""}}.values()
         self.names = list(dict.fromkeys(names)) or [UNIDENTIFIED.common_name]
         self.species = pd.Index(self.names).get_indexer(birds.species)
         self.counted, self.unreviewed = (birds.status != REJECTED).to_numpy(), (birds.status == DETECTED).to_numpy()
-        own = birds[birds.code.fillna("") != ""].groupby("species").code.first() if "code" in birds else {}
+        own = own_codes(birds)
         self.codes = [lookup(name).code or own.get(name, "") for name in self.names]
 
+        self._metres = frame(birds.crs, *layer.coverage.bounds[:2]) if layer.coverage else frame(None, 0, 0)
         self.correction = Correction(birds, sample, self.names) if sample else None
         #: Today's birds, then the baseline's.
         self.xy = np.concatenate([centres(birds), self.correction.then_xy if self.correction else np.empty((0, 2))])
 
-    def by_zone(self, zones: gpd.GeoSeries) -> list[pd.DataFrame]:
+    def by_zone(self, zones: gpd.GeoSeries) -> list[dict[str, Any]]:
         shapes, coverage = np.asarray(zones.array), self.layer.coverage
         point, zone = members(shapes, self.xy)
         times = np.bincount(point, minlength=len(self.xy))
         own = times[: len(self.counted)][self.counted]
         if (own > 1).any():
             log.warning("The zones overlap: %d birds are in several, and are counted in each.", (own > 1).sum())
-        tables = []
-        for index, (name, shape) in enumerate(zones.items()):
-            inside = np.zeros(len(self.xy), bool)
-            inside[point[zone == index]] = True
-            tables.append(self.rows(str(name), shape, inside))
+        inside = np.split(point[np.argsort(zone)], np.cumsum(np.bincount(zone, minlength=len(shapes))))
+        tables = [self.rows(str(name), *own) for name, *own in zip(zones.index, shapes, inside, strict=False)]
         if (own == 0).any():
             rest = None if coverage is None else coverage - shapely.union_all(shapes)
-            tables.append(self.rows(OUTSIDE, rest, times == 0))
+            tables.append(self.rows(OUTSIDE, rest, np.flatnonzero(times == 0)))
         return tables
 
-    def rows(self, zone: str, shape: shapely.Geometry | None, inside: Mask, precision: float = 0) -> pd.DataFrame:
-        """A row for each species, and a last one for them all."""
-        now, then = np.split(inside, [len(self.counted)])
-        count, unreviewed = self._tally(now & self.counted), self._tally(now & self.unreviewed)
+    def rows(self, zone: str, shape: shapely.Geometry | None, inside: Indices, precision: float = 0) -> dict[str, Any]:
+        """The columns of a row for each species, and of a last one for them all."""
+        now = inside[inside < len(self.counted)]
+        count, unreviewed = self._tally(now[self.counted[now]]), self._tally(now[self.unreviewed[now]])
         hectares, share = self._surveyed(shape)
-        columns = {"count": count, "unreviewed": unreviewed, "basis": UNCORRECTED}
+        columns: dict[str, Any] = {"count": count, "unreviewed": unreviewed, "basis": UNCORRECTED}
         if hectares == 0 and not count[-1]:
             columns = {"basis": NOT_SURVEYED}
         elif self.correction:
-            found = self.correction.within(now, then)
+            chosen = np.bincount(inside, minlength=len(self.xy)) > 0
+            found = self.correction.within(*np.split(chosen, [len(self.counted)]))
             low, high = found.limits()
             in_full = (found.least == count) & (count > 0) & (count <= RARE)
             basis = np.where(in_full, REVIEWED, CORRECTED)
@@ -140,19 +147,24 @@ class _Counter:
         columns |= {"zone": zone, "species": [*self.names, ALL_BIRDS], "code": [*self.codes, ""]}
         columns |= {"surveyed_ha": round(hectares, 6), "surveyed_pct": round(100 * share, 1)}
         columns["per_ha"] = (best / hectares).round(3) if hectares else np.nan
-        table = pd.DataFrame({name: columns.get(name, np.nan) for name in COLUMNS})
-        return table.astype(dict.fromkeys(_WHOLE_NUMBERS, "Int64"))
+        return columns
 
-    def _tally(self, chosen: Mask) -> Floats:
-        return np.append(np.bincount(self.species[chosen], minlength=len(self.names)), chosen.sum()).astype(float)
+    def table(self, parts: Sequence[dict[str, Any]]) -> pd.DataFrame:
+        size = len(self.names) + 1
+        columns = {name: [np.broadcast_to(part.get(name, np.nan), size) for part in parts] for name in COLUMNS}
+        table = pd.DataFrame({name: np.concatenate(own) for name, own in columns.items()})
+        return table.set_axis(table.index % size).astype(dict.fromkeys(_WHOLE_NUMBERS, "Int64"))
+
+    def _tally(self, chosen: Indices) -> Floats:
+        return np.append(np.bincount(self.species[chosen], minlength=len(self.names)), len(chosen)).astype(float)
 
     def _surveyed(self, shape: shapely.Geometry | None) -> tuple[float, float]:
         """The hectares of the shape that were searched, and their share of it. NaN for what is not known."""
         coverage, crs = self.layer.coverage, self.layer.birds.crs
         if coverage is None or shape is None:
             return np.nan, np.nan
-        searched = shape if shape is coverage else shape & coverage
+        shapely.prepare(coverage)
+        searched = shape if shape is coverage or coverage.contains(shape) else shape & coverage
         if not searched.area:
             return 0, 0
-        metres = Metres.around(crs, *searched.centroid.coords[0])
-        return metres.from_map(searched).area / 1e4 if crs else np.nan, searched.area / shape.area
+        return self._metres.from_map(searched).area / 1e4 if crs else np.nan, searched.area / shape.area

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rasterio.features import geometry_mask
 
 from ..spec.errors import InputError
-from .visits import frame
+from ..storage.metres import frame
 
 MAX_CELLS = 50_000_000
 NO_DATA = -1.0

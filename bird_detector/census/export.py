@@ -19,19 +19,20 @@ from ..spec.options import as_list, takes
 from ..spec.survey import BIRDS
 from ..spec.tools._census import COLONIES
 from ..spec.tools.export import ExportOptions
-from ..storage.outputs import check_output, staged
+from ..storage.outputs import staged
+from ..storage.styles import style_table
 from ..storage.tables import write_csv
 from ..storage.vectors import in_crs
 from .agency import fields
 from .agency.darwin import write_archive
 from .agency.kml import write_kml
 from .agency.methods import season_methods, survey_methods
-from .agency.qml import species_style, style_table
+from .agency.qml import species_style
 from .agency.season import Season, build_season
 from .agency.terms import read_terms
 from .agency.workbook import write_workbook
-from .layers import write_layers
-from .visits import read_sources, require, with_facts
+from .layers import check_layers_output, write_layers
+from .sources import read_sources, require, with_facts
 
 COUNTS, PEAKS = "counts", "peaks"
 _TEXT_BYTES = 254  #: the most that a shapefile's field holds
@@ -58,7 +59,7 @@ class ExportResult:
 @takes(ExportOptions)
 def export(options: ExportOptions) -> ExportResult:
     """Write the surveys in every format that agencies ask for, as one zip."""
-    output = check_output(options.output, ["zip"], options.overwrite)
+    output = check_layers_output(options, [])
     target = _crs(options.crs)
     terms, agency_names = read_terms(options), fields.read_names(options.field_names)
     layers = read_sources(as_list(options.input), options.species_field, as_list(options.coverage))
@@ -67,8 +68,6 @@ def export(options: ExportOptions) -> ExportResult:
     for layer in layers:
         if layer.birds.crs is None or layer.birds.crs.geodetic_crs is None:
             raise InputError(f"{layer.path.name} has no CRS on the globe, which these formats need. Assign it one.")
-        if output.exists() and output.samefile(layer.path):
-            raise InputError(f"{output.name} is both an input and the output. Choose another output.")
     season = build_season(layers, terms, options)
     tables = _tables(season, target or layers[0].birds.crs)
     names = fields.rename(tables, agency_names)
@@ -99,9 +98,8 @@ def _tables(season: Season, crs: pyproj.CRS) -> dict[str, pd.DataFrame]:
     }
     tables = {}
     for name, layers in parts.items():
-        table = pd.concat(
-            [own.set_geometry(in_crs(own.geometry, crs, "The birds")) for own in layers], ignore_index=True
-        )
+        placed = [own.set_geometry(in_crs(own.geometry, crs, "The birds")) for own in layers]
+        table = pd.concat(placed, ignore_index=True)
         if np.isinf(table.total_bounds).any():
             raise InputError(f"The birds lie outside {crs.name}. Choose a CRS for their part of the world.")
         tables[name] = table

@@ -35,8 +35,6 @@ def write_layers(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
     driver = FORMATS[path.suffix[1:].lower()]
     for name, table in tables.items():
         spatial = isinstance(table, gpd.GeoDataFrame)
-        if driver == "GeoJSON" and table.crs and table.crs.geodetic_crs and not table.crs.to_epsg():
-            table = table.to_crs(4326)  # GeoJSON can only name a CRS by its code
         kind = ("Point" if name == BIRDS else "MultiPolygon") if spatial else None
         layer = name if driver == "GPKG" else None
         write_layer(table, path, layer, driver=driver, geometry_type=kind, promote_to_multi=kind == "MultiPolygon")

@@ -12,6 +12,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, KDTree
 
+from ..storage.vectors import only_polygons
+
 Points = NDArray[np.float64]  #: (n, 2)
 Rows = NDArray[np.intp]
 
@@ -62,12 +64,6 @@ def find_colonies(
                 outline = only_polygons(outline & searched)  # nothing is known of the ground beyond
             colonies.append(Colony(outline, len(rows), float(np.median(nearest[rows]))))
     return sorted(colonies, key=lambda colony: -colony.count)
-
-
-def only_polygons(shape: shapely.Geometry) -> shapely.MultiPolygon:
-    """Without the lines and points that are left where shapes only touch."""
-    parts = shapely.get_parts(shapely.get_parts(shape))
-    return shapely.MultiPolygon(list(parts[shapely.area(parts) > 0]))
 
 
 def _groups(nearest: Points, reach: Points, neighbours: Rows, extent_m2: float, min_birds: int) -> Iterator[Rows]:

@@ -14,6 +14,7 @@ import pandas as pd
 from ..imagery.raster import find_imagery
 from ..spec.messages import log, progress
 from ..spec.options import as_list, takes
+from ..spec.species import fold
 from ..spec.survey import ADDED, CONFIRMED, CORRECTED, REJECTED
 from ..spec.tools._census import PAGES, PAIRS
 from ..spec.tools.report import ReportOptions
@@ -22,12 +23,13 @@ from .agency.methods import season_methods, survey_methods
 from .agency.pictures import MOST_COLONIES, sample_birds, survey_map
 from .agency.season import Season, Sheet, build_season
 from .agency.terms import read_terms
-from .counts import ALL_BIRDS, REVIEWED
+from .counts import REVIEWED
 from .documents.charts import bar_chart, trend_charts
 from .documents.content import Block, Heading, Headline, Table, Text, interval, number
 from .documents.page import write_document
 from .plots import judged, read_sample
-from .visits import fold, read_sources, require, with_facts
+from .sources import read_sources, require, with_facts
+from .zones import ALL_BIRDS
 
 _FIGURES = ["Observed", "Corrected estimate", "95 % interval"]
 

@@ -8,11 +8,11 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from ..spec.species import UNIDENTIFIED
-from .counts import ALL_BIRDS, CORRECTED, NOT_SURVEYED, OUTSIDE, UNCORRECTED, WHOLE_SURVEY, count_birds
-from .visits import Visit, fold, moved
+from ..spec.species import fold
+from .counts import CORRECTED, NOT_SURVEYED, UNCORRECTED, count_birds, without_false_zeros
+from .visits import Visit, are_unnamed
+from .zones import ALL_BIRDS, OUTSIDE, WHOLE_SURVEY
 
-NOT_IDENTIFIED = "not identified"
 FIGURES = ["count", "estimate", "low", "high"]
 
 
@@ -28,20 +28,17 @@ def species_of(visits: Iterable[Visit]) -> list[str]:
 def tally(visit: Visit, species: Sequence[str], zones: gpd.GeoSeries | None = None) -> pd.DataFrame:
     """``FIGURES`` and ``basis``, indexed by zone and species, with a row of ``ALL_BIRDS`` for each zone."""
     spelling = {fold(name): name for name in species}
-    parts = []
+    names, parts = [WHOLE_SURVEY] if zones is None else list(zones.index), []
     for layer, own in zip(visit.layers, visit.owned, strict=True):
         if zones is None and own is None:
             counts = count_birds(layer, species=species)
             part = pd.concat([counts.species, counts.total.to_frame().T])
         else:
-            shapes = {WHOLE_SURVEY: own}
-            if zones is not None:
-                shapes = {name: moved(shape, zones.crs, layer.birds.crs) for name, shape in zones.items()}
-                shapes = {name: shape if own is None else shape & own for name, shape in shapes.items()}
-            counts = count_birds(layer, gpd.GeoSeries(list(shapes.values()), crs=layer.birds.crs), species)
+            shapes = gpd.GeoSeries([own]) if zones is None else layer.place(zones, "The zones").reset_index(drop=True)
+            counts = count_birds(layer, shapes if own is None else shapes.intersection(own), species)
             part = pd.concat([counts.zones, counts.zone_totals])
             part = part[part.zone != OUTSIDE]
-            part["zone"] = part.zone.map({str(number): name for number, name in enumerate(shapes)})
+            part["zone"] = part.zone.map({str(number): name for number, name in enumerate(names)})
         parts.append(part.assign(species=[spelling.get(fold(name), name) for name in part.species]))
     rows = pd.concat(parts).set_index(["zone", "species"])
     seen = rows[rows.basis != NOT_SURVEYED]
@@ -53,10 +50,8 @@ def tally(visit: Visit, species: Sequence[str], zones: gpd.GeoSeries | None = No
     table["high"] = np.ceil(table.estimate + np.sqrt(table.high))
     basis = seen.basis.groupby(keys)
     table["basis"] = basis.first().where(basis.nunique() == 1, CORRECTED).where(table.estimate.notna(), UNCORRECTED)
-    names = [WHOLE_SURVEY] if zones is None else list(zones.index)
     table = table.reindex(pd.MultiIndex.from_product([names, [*species, ALL_BIRDS]], names=keys))
     table["basis"] = table.basis.fillna(NOT_SURVEYED)
-    if visit.unnamed:
-        unknown = ~table.index.get_level_values("species").isin([UNIDENTIFIED.common_name, ALL_BIRDS])
-        table.loc[unknown, FIGURES], table.loc[unknown, "basis"] = np.nan, NOT_IDENTIFIED
+    if are_unnamed(visit.birds):
+        table = without_false_zeros(table.reset_index()).set_index(keys)
     return table.astype(dict.fromkeys(FIGURES, "Int64"))

@@ -5,35 +5,48 @@ from __future__ import annotations
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyproj
 import shapely
 from numpy.typing import NDArray
 
 from ..spec.errors import InputError
-from ..spec.options import StrPath
-from ..storage.vectors import in_crs, read_layer, split_source
+from ..spec.options import StrPath, split_source
+from ..spec.rows import tidy
+from ..storage.birds import BirdLayer
+from ..storage.vectors import find_field, only_polygons, read_layer
+
+MAX_ZONES = 50_000
+ALL_BIRDS, WHOLE_SURVEY, OUTSIDE, SHARED = "All birds", "Whole survey", "Outside the zones", "Compared ground"
 
 _NAME_FIELDS = ("zone", "name", "colony", "site", "nom", "nombre", "zona")
 
 
-def read_zones(source: StrPath, crs: pyproj.CRS | None, field: str | None = None) -> gpd.GeoSeries:
-    """Polygons in ``crs``, indexed by name. Those of one name are one zone, and those without go by their number."""
+def read_zones(source: StrPath, layer: BirdLayer, field: str | None = None) -> gpd.GeoSeries:
+    """Polygons on the birds' map, by name. Those of one name are one zone, and those without go by their number."""
     file = split_source(source)[0].name
     frame = read_layer(source, "Polygon")
     if not isinstance(frame, gpd.GeoDataFrame) or not (is_area := shapely.area(frame.geometry.array) > 0).any():
         raise InputError(f"{file} holds no polygons. Draw the zones, and save the layer.")
-    columns = {column.casefold(): column for column in frame.columns.drop("geometry")}
-    if field and field.casefold() not in columns:
-        raise InputError(f"{file} has no field '{field}'. Choose the zones' names from: {', '.join(columns.values())}.")
-    column = next((columns[name] for name in ([field.casefold()] if field else _NAME_FIELDS) if name in columns), None)
+    if is_area.sum() > MAX_ZONES:
+        raise InputError(f"{file} is over the limit of {MAX_ZONES:,} zones. Keep those of the site, or join some.")
+    column = find_field(frame, *([field] if field else _NAME_FIELDS))
+    if field and not column:
+        fields = ", ".join(frame.columns.drop("geometry"))
+        raise InputError(f"{file} has no field '{field}'. Choose the zones' names from: {fields}.")
     given = frame[column].convert_dtypes() if column else [None] * len(frame)
-    names = [" ".join(("" if pd.isna(n) else str(n)).split()) or f"Zone {i}" for i, n in enumerate(given, 1)]
-    zones = frame[["geometry"]].assign(zone=names)[is_area].dissolve("zone", sort=False).geometry
-    if zones.crs != crs:  # long edges bend in another CRS
-        zones = in_crs(zones.segmentize(shapely.length(zones.array) / 400), crs, "The zones")
-    if not np.isfinite(zones.total_bounds).all():
-        raise InputError(f"The zones of {file} cannot be placed on the birds' map. Check the CRS of each.")
-    return zones.make_valid()
+    names = [tidy("" if pd.isna(name) else str(name)) or f"Zone {i}" for i, name in enumerate(given, 1)]
+    zones = frame.geometry.set_axis(pd.Index(names, name="zone"))[is_area]
+    if taken := {WHOLE_SURVEY, OUTSIDE, SHARED} & set(zones.index):
+        raise InputError(f"A zone of {file} is called '{min(taken)}', which names a row of the result. Rename it.")
+    if zones.index.has_duplicates:
+        zones = zones.to_frame().dissolve("zone", sort=False).geometry
+    zones = layer.place(zones, f"The zones of {file}")
+    if frame.crs is None or layer.birds.crs is None:
+        site = shapely.box(*shapely.total_bounds([layer.coverage, *layer.birds.geometry]))
+        if site and not zones.envelope.intersects(site.buffer(site.length / 100 or 1e-6)).any():
+            raise InputError(f"The zones of {file} lie far from the birds, and one of the two has no CRS. Assign it.")
+    mixed = zones.geom_type == "GeometryCollection"
+    zones[mixed] = [*map(only_polygons, zones[mixed])]
+    return zones
 
 
 def members(shapes: NDArray[np.object_], xy: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial import KDTree
 
+from ..detectors.boxes import area, centres, intersection, iou, lengths
 from ..spec.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -70,7 +71,7 @@ def covered(
         reach = (lengths(regions) + lengths(found).max()) / 2
         r, f = _near(centres(regions), np.asarray(region_groups), reach, centres(found), np.asarray(found_groups))
         if rule.kind == IOU:
-            inside[f[_shared(found[f], regions[r]) >= rule.limit * _areas(found[f])]] = True
+            inside[f[area(intersection(found[f], regions[r])) >= rule.limit * area(found[f])]] = True
         else:
             inside[f[_inside(centres(found[f]), regions[r])]] = True
     return inside
@@ -179,15 +180,6 @@ def as_boxes(shapes: ArrayLike) -> Floats:
     return np.tile(array, 2) if array.shape[1:] == (2,) else array.reshape(-1, 4)
 
 
-def centres(boxes: Floats) -> Floats:
-    return (boxes[:, :2] + boxes[:, 2:]) / 2
-
-
-def lengths(boxes: Floats) -> Floats:
-    """The longer sides."""
-    return (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-
-
 def _pairs(
     found: Floats, truth: Floats, rule: Rule, found_groups: NDArray[Any], truth_groups: NDArray[Any]
 ) -> tuple[Indices, Indices, Floats]:
@@ -196,8 +188,7 @@ def _pairs(
     if rule.kind == IOU:
         # At that overlap, the two boxes together span at most the label's side over the limit.
         t, f = _near(b, truth_groups, lengths(truth) * (1 / rule.limit - 1) / 2, a, found_groups)
-        shared = _shared(found[f], truth[t])
-        overlap = shared / np.maximum(_areas(found[f]) + _areas(truth[t]) - shared, np.finfo(float).tiny)
+        overlap = iou(found[f], truth[t])
         allowed = overlap >= rule.limit
         return f[allowed], t[allowed], -overlap[allowed]
     if rule.kind == DISTANCE:
@@ -214,14 +205,6 @@ def _pairs(
         allowed = np.append(allowed, _inside(b[points[point]], found[around]))
     f, t = f[allowed], t[allowed]
     return f, t, np.hypot(*(a[f] - b[t]).T)
-
-
-def _areas(boxes: Floats) -> Floats:
-    return (boxes[:, 2:] - boxes[:, :2]).clip(0).prod(axis=1)
-
-
-def _shared(a: Floats, b: Floats) -> Floats:
-    return _areas(np.hstack([np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])]))
 
 
 def _inside(xy: Floats, boxes: Floats) -> NDArray[np.bool_]:

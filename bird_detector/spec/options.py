@@ -9,6 +9,7 @@ import importlib
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Callable, TypeVar, Union
 
 from .errors import InputError
@@ -97,6 +98,12 @@ def as_list(value: Any) -> list[Any]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(value)
     return [] if value is None else [value]
+
+
+def split_source(source: StrPath) -> tuple[Path, str | None]:
+    """The file and the layer of ``path|layername=name``."""
+    path, _, layer = str(source).partition("|layername=")
+    return Path(path), layer or None
 
 
 @dataclass(frozen=True)

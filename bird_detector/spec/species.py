@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-import csv
 import functools
-import io
 import re
 import unicodedata
 import zlib
@@ -15,19 +13,23 @@ from pathlib import Path
 
 from .errors import InputError
 from .options import StrPath
+from .rows import WORKBOOKS, Column, find_cells, read_text, split_text, tidy
 
 LISTS = Path(__file__).with_name("species_lists")
-MAX_LIST_BYTES = 5_000_000
+MAX_LIST_BYTES = 8 * 1024**2
 
-#: What a list's columns may be headed, in lower case and letters only.
-_HEADINGS = {
-    "code": ("code", "speciescode", "alphacode"),
-    "common_name": ("commonname", "englishname", "name", "species"),
-    "scientific_name": ("scientificname", "latinname"),
-    "age": ("age",),
-    "behaviour": ("behaviour", "behavior"),
-    "colour": ("colour", "color"),
-}
+#: The headings of a column of species, in a list or a layer.
+SPECIES_HEADINGS = ("species", "espece", "especie", "species_name", "label")
+_NAMES = ("english_name", "primary_com_name", "vernacular_name", "nom_commun", "nom_vernaculaire", "nombre_comun")
+_LATIN = ("sci_name", "latin_name", "nom_scientifique", "nom_latin", "nombre_cientifico")
+LIST_COLUMNS = (
+    Column("common_name", aliases=(*_NAMES, *SPECIES_HEADINGS, "name", "nom", "nombre")),
+    Column("code", aliases=("species_code", "agency_code", "alpha_code", "spec", "codigo"), required=False),
+    Column("scientific_name", aliases=_LATIN, required=False),
+    Column("age", aliases=("edad",), required=False),
+    Column("behaviour", aliases=("behavior", "comportement", "comportamiento"), required=False),
+    Column("colour", aliases=("color", "couleur"), required=False),
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Species:
 
 
 UNIDENTIFIED = Species("UNBI", "Unidentified bird", "Aves", colour="#ffe119")
+UNNAMED = ("", "bird", "unidentified bird")  #: its spellings, folded
 
 
 def bundled_lists() -> list[str]:
@@ -55,18 +58,16 @@ def load_list(name: StrPath) -> tuple[Species, ...]:
     path = LISTS / f"{name}.csv" if str(name) in bundled_lists() else Path(name)
     if not path.is_file():
         raise InputError(f"There is no species list '{name}'. Give a CSV file or one of: {', '.join(bundled_lists())}.")
-    if path.stat().st_size > MAX_LIST_BYTES:
-        raise InputError(f"{path.name} is over {MAX_LIST_BYTES / 1e6:g} MB. Keep only your region's species in it.")
-    try:
-        rows = _rows(unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig")), path)
-    except (OSError, UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"{path.name} cannot be read ({error}). Save it as 'CSV UTF-8'.") from error
+    if path.suffix.lower() in WORKBOOKS:
+        raise InputError(f"{path.name} is a workbook, and a species list is text. Save it as CSV.")
+    cells = find_cells(path, split_text(path, read_text(path, MAX_LIST_BYTES)), LIST_COLUMNS)
     listed: dict[str, Species] = {}
-    for where, cells in rows:
-        species = _species(where, cells)
-        if listed.setdefault(_key(species.common_name), species) != species:
+    for row, line in enumerate(cells.lines):
+        where = f"{path.name}, line {line}"
+        species = _species(where, {name: tidy(texts[row]) for name, texts in cells.columns.items()})
+        if listed.setdefault(fold(species.common_name), species) != species:
             raise InputError(
-                f"{where} repeats the name '{species.common_name}'. Give each class a name of its own, such as "
+                f"{where}: the name '{species.common_name}' repeats. Give each class a name of its own, such as "
                 "'Brown Pelican Adult' and 'Brown Pelican Chick'."
             )
     if not listed:
@@ -80,23 +81,25 @@ def lookup(name: str, listed: Sequence[Species] = ()) -> Species:
     In ``listed`` a code or a scientific name serves too, if only one class has it. Any other name gets a colour of
     its own and no code: codes are never made up.
     """
-    key = _key(name)
-    if key in ("", "bird", _key(UNIDENTIFIED.common_name)):
+    key = fold(name)
+    if key in UNNAMED:
         return UNIDENTIFIED
     for field in ("common_name", "code", "scientific_name"):
-        matches = [species for species in listed if _key(getattr(species, field)) == key]
+        matches = [species for species in listed if fold(getattr(species, field)) == key]
         if len(matches) == 1:
             return matches[0]
     return _bundled().get(key) or Species("", name, colour=_own_colour(name))
 
 
+def fold(name: str) -> str:
+    """What two spellings of a name have in common."""
+    plain = unicodedata.normalize("NFKC", name).replace("\u2019", "'")
+    return tidy(re.sub(r"[-_\u2010-\u2013]", " ", plain)).casefold().rstrip(".")
+
+
 @functools.cache
 def _bundled() -> dict[str, Species]:
-    return {_key(species.common_name): species for name in bundled_lists() for species in load_list(name)}
-
-
-def _key(name: str) -> str:
-    return " ".join(re.sub(r"[-_]", " ", name).split()).casefold()
+    return {fold(species.common_name): species for name in bundled_lists() for species in load_list(name)}
 
 
 def _own_colour(name: str) -> str:
@@ -104,37 +107,10 @@ def _own_colour(name: str) -> str:
     return f"#{red:02x}{green:02x}{blue:02x}"
 
 
-def _rows(text: str, path: Path) -> list[tuple[str, dict[str, str]]]:
-    """The filled rows under the header, each with its place in the file. The header tells the separator."""
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
-        rows = [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
-        headers = [(i, columns) for i, (_, row) in enumerate(rows[:20]) if "common_name" in (columns := _columns(row))]
-        if not headers:
-            continue
-        start, columns = max(headers, key=lambda header: len(header[1]))
-        header, found = rows[start][1], []
-        for line, row in rows[start + 1 :]:
-            where = f"Line {line} of {path.name}"
-            if any(row[len(header) :]):
-                raise InputError(f"{where} has more cells than the header. Put quotes around text with '{separator}'.")
-            cells = {field: row[i] if i < len(row) else "" for field, i in columns.items()}
-            if any(cells.values()) and row != header:
-                found.append((where, cells))
-        return found
-    raise InputError(f"{path.name} has no column 'common_name'. Head its columns: {', '.join(_HEADINGS)}.")
-
-
-def _columns(row: Sequence[str]) -> dict[str, int]:
-    headings = [re.sub(r"[^a-z]", "", cell.casefold()) for cell in row]
-    places = {field: [headings.index(n) for n in names if n in headings] for field, names in _HEADINGS.items()}
-    return {field: found[0] for field, found in places.items() if found}
-
-
 def _species(where: str, cells: dict[str, str]) -> Species:
     name, colour = cells["common_name"], cells.get("colour", "").lower()
     if not name:
-        raise InputError(f"{where} has no common name. Name the class, or delete the row.")
+        raise InputError(f"{where}: there is no common name. Name the class, or delete the row.")
     if colour and not re.fullmatch(r"#?[0-9a-f]{6}", colour):
-        raise InputError(f"{where} has the colour '{colour}'. Write it as #rrggbb, such as #42d4f4, or leave it empty.")
+        raise InputError(f"{where}: '{colour}' is no colour. Write it as #rrggbb, such as #42d4f4, or leave it empty.")
     return Species(**{"code": "", **cells, "colour": "#" + colour[-6:] if colour else _own_colour(name)})

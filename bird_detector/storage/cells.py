@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import datetime
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..spec.dates import date_readings
 from ..spec.errors import InputError
 
 #: 1.234 and 1,234 are each a thousand in some countries.
@@ -24,8 +24,6 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
-_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
-_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
 
 
 def refuse(path: Path, cells: pd.Series, bad: pd.Series | np.ndarray, fault: str) -> None:
@@ -33,7 +31,7 @@ def refuse(path: Path, cells: pd.Series, bad: pd.Series | np.ndarray, fault: str
     if bad.any():
         line, value = cells.index[np.argmax(bad)], str(cells.iloc[int(np.argmax(bad))])
         shown = f" '{value[:60]}'" if value else ""
-        raise InputError(f"{path.name}, line {line}: {cells.name}{shown} {fault}")
+        raise InputError(f"{path.name}, {cells.index.name or 'line'} {line}: {cells.name}{shown} {fault}")
 
 
 def decimal_mark(columns: Sequence[pd.Series], usual: str) -> str:
@@ -68,10 +66,8 @@ def read_numbers(path: Path, cells: pd.Series, mark: str, whole: bool) -> pd.Ser
 
 def read_dates(path: Path, cells: pd.Series) -> pd.Series:
     """Whether the day or the month comes first must show somewhere in the column."""
-    day_first, month_first = (
-        pd.Series([_date(text, order) if text else None for text in cells], cells.index, object)
-        for order in (_DAY_FIRST, _MONTH_FIRST)
-    )
+    readings = {text: date_readings(text) for text in cells.unique()}
+    day_first, month_first = (pd.Series([readings[text][i] for text in cells], cells.index, object) for i in (0, 1))
     advice = "Write it as YYYY-MM-DD."
     refuse(path, cells, (cells != "") & day_first.isna() & month_first.isna(), f"is not a date. {advice}")
     fitting = [dates for dates in (day_first, month_first) if dates[cells != ""].notna().all()]
@@ -93,14 +89,3 @@ def _number(text: str, mark: str) -> float:
             with contextlib.suppress(ValueError):
                 return float(re.sub(rf"[^\deE+\-{own}]", "", text).replace(",", "."))
     return np.nan
-
-
-def _date(text: str, order: Sequence[str]) -> datetime.date | None:
-    text = re.sub(r"[T ]\d\d?:\d\d.*", "", _plain(text))
-    if re.fullmatch(r"\d\d?\.\d\d?\.\d+", text):  # nobody puts the month first with points
-        order = _DAY_FIRST
-    words = " ".join(re.findall(r"\w+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", text)))
-    for pattern in (*_DATES, *order):
-        with contextlib.suppress(ValueError):
-            return datetime.datetime.strptime(words, pattern).date()
-    return None

@@ -9,6 +9,11 @@ import pandas as pd
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    texts = table.select_dtypes(["object", "string"])
-    safe = {name: texts[name].astype("string").str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True) for name in texts}
-    table.assign(**safe).to_csv(path, index=False, encoding="utf-8", lineterminator="\n")
+    texts = table.select_dtypes(["object", "string", "category"])
+    table = table.assign(**{name: _as_text(texts[name]) for name in texts})
+    table.to_csv(path, header=list(_as_text(table.columns)), index=False, encoding="utf-8", lineterminator="\n")
+
+
+def _as_text(values: pd.Series | pd.Index) -> pd.Series:
+    codes, texts = pd.factorize(values.astype("string"))
+    return texts.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True).array.take(codes, allow_fill=True)

@@ -199,8 +199,9 @@ def test_label_files_open_nothing_else(tmp_path):
     write(tmp_path / "set" / "labels" / "a.txt", "0 .5 .5 .1 .1")
     with pytest.raises(InputError, match="were not found"):
         read_labels(write(tmp_path / "set" / "data.yaml", "path: ../private\ntrain: ../private\nnames: [a]"))
-    with pytest.raises(InputError, match="class names"):
-        read_labels(write(tmp_path / "set" / "data.yaml", "names: !!python/object/apply:os.getcwd []"))
+    code = write(tmp_path / "set" / "data.yaml", f"names: !!python/object/apply:os.mkdir ['{tmp_path / 'ran'}']")
+    read_labels(code, photos_in(tmp_path / "set" / "images", ["a"]))
+    assert not (tmp_path / "ran").exists()
 
     layer([shapely.Point(0, 0)]).to_file(other := tmp_path / "private" / "a.geojson")
     pointer = f'<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{other}</SrcDataSource></OGRVRTLayer>'

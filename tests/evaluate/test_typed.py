@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bird_detector import InputError
-from bird_detector.storage import typed
 from bird_detector.storage.tables import write_csv
 from bird_detector.storage.typed import Column, read_table, tidy
 
@@ -91,7 +90,7 @@ def test_dates(read, dates):
         ("", "is empty"),
         ("species,size\na,1", "no column for area"),
         ("species,area,Area\na,1,2", "two columns"),
-        ("species,area\n\na,n/a", "line 3: area 'n/a' is not a number"),
+        ("species,area\n\na,many", "line 3: area 'many' is not a number"),
         ('species,area\n"a\nb",1\nc,inf', "line 4: area 'inf'"),
         ("species,area\na,", "line 2: area is empty"),
         ("species,area\na,1,5", "3 values under 2 headings"),
@@ -109,12 +108,6 @@ def test_dates(read, dates):
 def test_doubt_is_refused_by_line_and_value(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
-
-
-def test_a_huge_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr(typed, "MAX_BYTES", 10)
-    with pytest.raises(InputError, match="over the limit"):
-        read("species,area\na,1")
 
 
 names = (

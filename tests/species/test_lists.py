@@ -48,12 +48,11 @@ def test_lists_as_spreadsheets_save_them(tmp_path, text):
     ("text", "message"),
     [
         (HEADER, "lists no species"),
-        ("a,b\n1,2", "no column 'common_name'"),
-        (HEADER + "A,Tern\nB,tern", "Line 3 .* repeats"),
-        (HEADER + "A,,Sterna", "Line 2 .* no common name"),
-        (HEADER + "A,Tern,,,,reddish", "Line 2 .* colour"),
-        (HEADER + "A,Tern, Royal,,,,#112233", "Line 2 .* more cells"),
-        (HEADER + "A,Charrán", "CSV UTF-8"),
+        ("a,b\n1,2", "no column for common_name"),
+        (HEADER + "A,Tern\nB,tern", "line 3: .* repeats"),
+        (HEADER + "A,,Sterna", "line 2: .* no common name"),
+        (HEADER + "A,Tern,,,,reddish", "line 2: .* colour"),
+        (HEADER + "A,Tern, Royal,,,,#112233", "line 2: there are 7 values"),
     ],
 )
 def test_bad_lists(tmp_path, text, message):

@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from ...spec.errors import InputError
+from ...storage.metres import beside
 
 _METRES_A_DEGREE = 111_195.0
 
@@ -29,6 +30,7 @@ def coarsen(xy: NDArray[np.float64], crs: pyproj.CRS | None, side_m: float) -> S
         raise InputError("The birds have no CRS on the globe, so they cannot be coarsened. Assign the layer its CRS.")
     transformer = pyproj.Transformer.from_crs(crs, 4326, always_xy=True)
     lonlat = np.column_stack(transformer.transform(*xy.T))
+    lonlat[:, 0] = beside(lonlat[:, 0], lonlat[:, 0].max(), 360)
     scale = _METRES_A_DEGREE * np.array([np.cos(np.radians(lonlat[0, 1])), 1])
     together = (np.ptp(lonlat, axis=0) * scale < side_m).all()
     longitude, latitude = (np.tile(np.median(lonlat, axis=0), (len(xy), 1)) if together else lonlat).T

@@ -45,10 +45,8 @@ def write_archive(title: str, season: Season, path: Path) -> None:
         for row in sheet.counts.dropna(subset="count").to_dict("records"):
             key = _identifier(row["site"], row["date"], row["species"])
             measurements += [{"occurrenceID": key, **each} for each in _measurements(row)]
-            # A zero that is only known as "a bird" would tell GBIF that no birds were there.
-            specific = (
-                row["sci_name"] not in ("", UNIDENTIFIED.scientific_name) or row["species"] != UNIDENTIFIED.common_name
-            )
+            # A zero that is only known as "a bird" or "a gull" would tell GBIF that there were none of any kind.
+            specific = len(row["sci_name"].split()) != 1
             if row["unit"] != PAIRS and (row["count"] or specific or not len(sheet.birds)):
                 place = places.get(row["species"]) or places.get("", {})
                 occurrences.append({"occurrenceID": key, **event, **place, **_occurrence(row)})
@@ -102,7 +100,7 @@ def _places(sheet: Sheet) -> dict[str, dict[str, Any]]:
             point = gpd.GeoSeries([shapely.Point(middle)], crs=birds.crs).to_crs(4326).iloc[0]
             places[name] = {
                 "decimalLatitude": f"{point.y:.6f}",
-                "decimalLongitude": f"{point.x:.6f}",
+                "decimalLongitude": f"{(point.x + 180) % 360 - 180:.6f}",
                 "geodeticDatum": "EPSG:4326",
                 "coordinateUncertaintyInMeters": max(round(np.hypot(*(metres - metres[0]).T).max() + coarse), 1),
             }

@@ -12,6 +12,8 @@ import pandas as pd
 
 from ...spec.errors import InputError
 from ...spec.options import StrPath
+from ...spec.rows import Column
+from ...storage.typed import read_table
 
 MEANINGS = {
     "bird_id": "The point's number in this export",
@@ -52,8 +54,6 @@ def read_names(path: StrPath | None) -> dict[str, str]:
     """From our name of a field, in lower case, to the agency's."""
     if not path:
         return {}
-    from ...storage.typed import Column, read_table
-
     columns = [
         Column("field", aliases=("ours", "our_name", "our_field", "from", "source", "old")),
         Column("name", aliases=("agency", "agency_name", "agency_field", "theirs", "to", "target", "new"), blanks=True),

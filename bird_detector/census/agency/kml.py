@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -68,7 +69,7 @@ def _placemarks(
             f'<ExtendedData><SchemaData schemaUrl="#{layer}_fields">{data}</SchemaData></ExtendedData>'
         )
         if layer == BIRDS:
-            for x, y in shapely.get_coordinates(shapes[rows]).tolist():
+            for x, y in _degrees(shapes[rows]):
                 yield f"{start}<Point><coordinates>{x:.8f},{y:.8f}</coordinates></Point></Placemark>\n"
         else:
             for shape in shapely.orient_polygons(shapes[rows]):
@@ -76,9 +77,16 @@ def _placemarks(
                 yield f"{start}<MultiGeometry>{polygons}</MultiGeometry></Placemark>\n"
 
 
+def _degrees(shapes: Any) -> list[list[float]]:
+    """KML has no longitude over 180."""
+    xy = shapely.get_coordinates(shapes)
+    xy[:, 0] = (xy[:, 0] + 180) % 360 - 180
+    return xy.tolist()
+
+
 def _polygon(polygon: shapely.Polygon) -> str:
     parts = []
     for side, ring in [("outer", polygon.exterior), *(("inner", hole) for hole in polygon.interiors)]:
-        text = " ".join(f"{x:.8f},{y:.8f}" for x, y in ring.coords)
+        text = " ".join(f"{x:.8f},{y:.8f}" for x, y in _degrees(ring))
         parts.append(f"<{side}BoundaryIs><LinearRing><coordinates>{text}</coordinates></LinearRing></{side}BoundaryIs>")
     return f"<Polygon>{''.join(parts)}</Polygon>"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-import pandas as pd
-
 from .markup import xml
 
 
@@ -28,10 +26,3 @@ def species_style(field: str, colours: Mapping[str, str], points: bool, opacity:
         f'<qgis version="3.22.0" styleCategories="Symbology"><renderer-v2 type="categorizedSymbol" attr="{xml(field)}">'
         f"<categories>{''.join(categories)}</categories><symbols>{''.join(symbols)}</symbols></renderer-v2></qgis>\n"
     )
-
-
-def style_table(styles: Mapping[str, str]) -> pd.DataFrame:
-    """The table ``layer_styles``, in which QGIS looks for the styles of a GeoPackage's layers."""
-    empty = dict.fromkeys(("f_table_catalog", "f_table_schema", "styleSLD", "description", "owner", "ui"), "")
-    table = pd.DataFrame({"f_table_name": list(styles), "styleName": list(styles), "styleQML": list(styles.values())})
-    return table.assign(f_geometry_column="geom", useAsDefault=True, update_time=pd.NaT, **empty)

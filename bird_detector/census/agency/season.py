@@ -11,17 +11,18 @@ import pandas as pd
 import shapely
 
 from ...spec.messages import log, progress
-from ...spec.species import UNIDENTIFIED
+from ...spec.species import UNIDENTIFIED, fold
 from ...spec.survey import FIELDS
 from ...spec.tools._census import PAIRS
 from ...spec.tools.export import ExportOptions
 from ...spec.tools.report import ReportOptions
-from ...storage.birds import BirdLayer, centres
+from ...storage.birds import BirdLayer, centres, own_codes
+from ...storage.vectors import find_field
 from ..colonies import outline_colonies
-from ..counts import ALL_BIRDS, WHOLE_SURVEY
 from ..stages import FLYING, YOUNG, birds_are
 from ..tallies import FIGURES, species_of, tally
-from ..visits import FACTS, Visit, fold, gather, moved
+from ..visits import FACTS, Visit, gather, moved
+from ..zones import ALL_BIRDS, WHOLE_SURVEY
 from .coarsening import coarsen
 from .fields import MEANINGS
 from .terms import Taxon, describe
@@ -79,9 +80,7 @@ class Season:
 
 def build_season(layers: Sequence[BirdLayer], terms: pd.DataFrame, options: ExportOptions | ReportOptions) -> Season:
     visits = gather(layers, "site", "date")
-    codes: dict[str, str] = {}
-    for birds in (visit.birds for visit in visits if "code" in visit.birds):
-        codes |= birds[birds.code.fillna("") != ""].groupby("species").code.first().astype(str).to_dict()
+    codes = {name: code for visit in visits for name, code in own_codes(visit.birds).items()}
     taxa = describe(species_of(visits), codes, terms, options)
     taxa = taxa or describe([UNIDENTIFIED.common_name], {}, terms, options)
     sheets = []
@@ -101,7 +100,7 @@ def _beside_hidden(sheet: Sheet, sheets: Sequence[Sheet]) -> Sheet:
     telling = [own for own in sheets if own.hidden and fold(own.visit.fact("site")) == fold(sheet.visit.fact("site"))]
     if sheet.hidden or not telling:
         return sheet
-    ground = shapely.union_all([moved(own.ground, own.birds.crs, sheet.birds.crs) for own in telling])
+    ground = shapely.union_all([moved(own.ground, own.birds.crs, sheet.visit.layers[0]) for own in telling])
     return replace(sheet, ground=ground, hidden=list(dict.fromkeys(name for own in telling for name in own.hidden)))
 
 
@@ -129,7 +128,8 @@ def _sheet(visit: Visit, taxa: dict[str, Taxon], options: ExportOptions | Report
 
 def _bird_fields(birds: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     """Those that are shared, then the user's own. Ids and boxes stay behind, as they tell where birds are."""
-    shared = birds.reindex(columns=list(_BIRD_FIELDS))
+    shared = birds.reindex(columns=[find_field(birds, name) or name for name in _BIRD_FIELDS])
+    shared.columns = pd.Index(_BIRD_FIELDS)
     for name, kind in _BIRD_FIELDS.items():
         shared[name] = (pd.to_numeric(shared[name], errors="coerce") if kind is float else shared[name]).astype(kind)
     known = {*FIELDS, *_BIRD_FIELDS, "site", "date", "fid", "geometry"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,14 +14,21 @@ import pandas as pd
 from ...spec.errors import InputError
 from ...spec.messages import log
 from ...spec.options import as_list
-from ...spec.species import UNIDENTIFIED, Species, lookup
+from ...spec.rows import Column
+from ...spec.species import LIST_COLUMNS, UNIDENTIFIED, Species, fold, lookup
 from ...spec.tools._census import SeasonOptions
+from ...storage.typed import read_table
 from ..stages import FLYING, YOUNG, class_is, without_stage
-from ..visits import fold
 
 MAX_FACTOR = 2.0
-_YES = {"yes", "y", "true", "1", "x", "sensitive", "oui", "si", "vrai", "verdadero"}
-_NO = {"", "no", "n", "false", "0", "non", "faux", "falso"}
+_YES = {"yes", "y", "true", "1", "x", "sensitive", "oui", "si", "sim", "ja", "vrai", "verdadero", "\u2713"}
+_NO = {"", "no", "n", "false", "0", "non", "nao", "nein", "faux", "falso"}
+_COLUMNS = (
+    *LIST_COLUMNS,
+    Column("species", required=False),  # beside a common name, it may hold the name that the birds have
+    Column("factor", float, ("pairs_per_bird", "pair_factor", "pairs_factor", "pairs", "facteur"), required=False),
+    Column("sensitive", aliases=("sensible", "is_sensitive", "sensitive_species", "confidential"), required=False),
+)
 
 
 @dataclass(frozen=True)
@@ -34,28 +42,20 @@ class Taxon:
 
 def read_terms(options: SeasonOptions) -> pd.DataFrame:
     """The species table, with a row for each name."""
-    columns = ["species", "code", "scientific_name", "factor", "sensitive"]
+    columns = ["common_name", "species", "code", "scientific_name", "factor", "sensitive"]
     if not options.species_table:
         return pd.DataFrame(columns=columns)
-    from ...storage.typed import Column, read_table
-
-    declared = [
-        Column("species", aliases=("common_name", "name", "label", "espece", "especie")),
-        Column("code", aliases=("species_code", "agency_code", "alpha_code", "codigo"), required=False),
-        Column("scientific_name", aliases=("sci_name", "latin_name"), required=False),
-        Column("factor", float, ("pairs_per_bird", "pair_factor", "pairs_factor", "pairs"), required=False),
-        Column("sensitive", aliases=("sensible", "is_sensitive"), required=False),
-    ]
-    table = read_table(options.species_table, declared, others=True)
+    table = read_table(options.species_table, _COLUMNS, others=True)
     file = Path(options.species_table).name
-    if unused := [name for name in table if name not in columns]:
-        log.warning("%s: the columns %s are not used. Known ones: %s.", file, ", ".join(unused), ", ".join(columns))
+    if unused := [name for name in table if name not in {column.name for column in _COLUMNS}]:
+        log.warning("%s: the columns %s are not used. Known ones: %s.", file, ", ".join(unused), ", ".join(columns[1:]))
     blank = {name: float("nan") if name == "factor" else "" for name in columns if name not in table}
     table = table.assign(**blank)[columns].drop_duplicates()
-    for line, row, repeated in zip(table.index, table.itertuples(), table.species.map(_key).duplicated(), strict=True):
+    twice = table.common_name.map(_key).duplicated()
+    for line, row, repeated in zip(table.index, table.itertuples(), twice, strict=True):
         where = f"{file}, line {line}"
         if repeated:
-            raise InputError(f"{where}: '{row.species}' is listed twice, differently. Keep one row.")
+            raise InputError(f"{where}: '{row.common_name}' is listed twice, differently. Keep one row.")
         if _key(str(row.sensitive)) not in _YES | _NO:
             raise InputError(f"{where}: 'sensitive' cannot be '{row.sensitive}'. Write yes or no.")
         if pd.notna(row.factor):
@@ -69,14 +69,15 @@ def describe(
     """The classes seen, then those that were only looked for. ``codes`` are the layers' own."""
     taxa = {name: Taxon(_species(name, codes.get(name, ""))) for name in seen}
     # A row for a species serves each of its ages, and one for an age then has the last word.
-    for row in sorted(terms.to_dict("records"), key=lambda row: without_stage(row["species"]) != row["species"]):
-        names = _matching(row["species"], taxa) or [
-            n for n in seen if _key(n) in {_key(row["code"]), _key(row["scientific_name"])}
-        ]
+    for row in sorted(
+        terms.to_dict("records"), key=lambda row: without_stage(row["common_name"]) != row["common_name"]
+    ):
+        listed, others = row["common_name"], {_key(row[field]) for field in ("species", "code", "scientific_name")}
+        names = _matching(listed, taxa) or [name for name in seen if _key(name) in others]
         if not names:
-            names, taxa[row["species"]] = [row["species"]], Taxon(_species(row["species"], ""))
+            names, taxa[listed] = [listed], Taxon(_species(listed, ""))
             if row["sensitive"]:
-                log.warning("No bird is named '%s', so none is hidden under that name. Check its spelling.", *names)
+                log.warning("No bird is named '%s', so none is hidden under that name. Check its spelling.", listed)
         for name in names:
             own = {field: row[field] for field in ("code", "scientific_name") if row[field]}
             factor = taxa[name].factor if pd.isna(row["factor"]) else row["factor"]
@@ -144,5 +145,6 @@ def _check_factor(factor: float, where: str) -> float:
     return factor
 
 
+@functools.cache
 def _key(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", fold(name)) if not unicodedata.combining(c))

@@ -100,7 +100,7 @@ def read_inputs(options: EvaluateOptions, notes: list[str]) -> tuple[Detected, G
         placed = _to_map(_every_image(found.labels, found.imagery), found.imagery)
         found = dataclasses.replace(found, labels=placed, coverage=placed.areas.union_all())
     truth = truth_split if truth.space == MAP else _to_map(truth_split, found.imagery)
-    return found, _on_map(found, truth.to_crs(found.labels.crs or truth.crs), notes)
+    return found, _on_map(found, truth.to_crs(found.labels.crs or truth.crs, found.labels.near), notes)
 
 
 def to_map(marks: pd.DataFrame, place: Georeference, crs: pyproj.CRS | None, name: str) -> pd.DataFrame:

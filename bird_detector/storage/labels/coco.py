@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from ...spec.errors import InputError
-from ..typed import MissingColumns, read_text
+from ...spec.rows import MissingColumns, check_size, read_text
 from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
 
 
 def read_coco(path: Path) -> Labels:
     """Its split is the one that the file's name mentions, as in ``instances_val2017.json``."""
+    text = read_text(path)
+    check_size(path, text.count("{"), text.count(",") + text.count("["))
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid JSON ({error}). Export it again.") from error
     if not isinstance(data, dict) or not all(isinstance(data.get(key), list) for key in ("images", "annotations")):
@@ -24,7 +26,7 @@ def read_coco(path: Path) -> Labels:
     split = split_among(re.findall("[a-z]+", path.stem.lower()))
     where = "categories"
     try:
-        species = {str(category["id"]): str(category["name"]) for category in data.get("categories", [])}
+        species = {str(category["id"]): str(category["name"] or "") for category in data.get("categories", [])}
         images, marks = {}, []
         for number, image in enumerate(data["images"], 1):
             where = f"image {number}"

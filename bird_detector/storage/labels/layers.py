@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import re
+import zipfile
 from pathlib import Path
+from typing import IO
 
 import geopandas as gpd
 import numpy as np
@@ -17,18 +20,27 @@ from ...spec.options import StrPath
 from ...spec.plots import CHECKED
 from ...spec.survey import BIRDS, DETECTED, PLOTS, REJECTED
 from ..birds import BirdLayer, read_birds
-from ..vectors import in_crs, layer_names, read_layer, split_source
+from ..vectors import (
+    MAX_LAYER_BYTES,
+    areas_in_crs,
+    check_layer_size,
+    layer_names,
+    read_layer,
+    spatial_layers,
+    split_source,
+)
 from .marks import BIRD, BOX, MAP, NON_BIRD, UNSURE, Labels, area_table, mark_table, within
 
 COMPLETE_AREAS = "complete_areas"
 _MAIN_LAYERS = (BIRDS, "labels")
 _POINTERS = (b"<ogrvrtdatasource", b"<ogrwfsdatasource", b"wfs_capabilities", b"gdal_streamed_alg")
+_LINKED_CRS = re.compile(rb'"(crs|CRS)"\s*:\s*\{[^}]{0,1000}"(href|url)"')
 
 
 def read_map_labels(source: StrPath, species_field: str | None, complete_areas: StrPath | None) -> Labels:
     path, name = split_source(source)
     names = layer_names(path)
-    others = [other for other in names if other.lower() != COMPLETE_AREAS]
+    others = [other for other in spatial_layers(path) if other.lower() != COMPLETE_AREAS]
     main = next((n for n in others if n.lower() in _MAIN_LAYERS), others[0] if len(others) == 1 else None)
     name = name or main
     if name and name.lower() == COMPLETE_AREAS:
@@ -52,10 +64,17 @@ def read_map_labels(source: StrPath, species_field: str | None, complete_areas: 
 
 def refuse_pointer(path: Path) -> None:
     """Whatever a file is called, GDAL would follow these to other files, or to a server."""
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        start = file.read(8192).lower()
-        if any(pointer in start for pointer in _POINTERS):
-            raise InputError(f"{path.name} only points to data elsewhere. Save the layer as a GeoPackage.")
+    check_layer_size(path)
+    with contextlib.ExitStack() as stack, contextlib.suppress(OSError, RuntimeError, ValueError, zipfile.BadZipFile):
+        files: list[IO[bytes]] = [stack.enter_context(path.open("rb"))]
+        if zipfile.is_zipfile(path):
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            files += map(archive.open, archive.infolist())
+        for file in files:
+            start = file.read(8192).lower()
+            whole = start + file.read(MAX_LAYER_BYTES) if re.match(rb"\W*\{", start) else b""
+            if any(pointer in start for pointer in _POINTERS) or _LINKED_CRS.search(whole):
+                raise InputError(f"{path.name} points to data elsewhere. Save the layer as a GeoPackage.")
 
 
 def layer_marks(birds: gpd.GeoDataFrame) -> pd.DataFrame:
@@ -92,7 +111,7 @@ def read_areas(source: StrPath, labels: Labels, run: str | None = None, may_be_e
         frame = frame[:0]
     if frame.empty and not may_be_empty:
         raise InputError(f"{name} has no complete area. Draw polygons where every bird is marked, or check some plots.")
-    shapes = in_crs(frame.geometry, labels.crs, "The complete areas")
+    shapes = areas_in_crs(frame.geometry, labels.crs, "The complete areas", labels.near)
     return area_table(shapes, frame["split"].to_numpy() if "split" in frame else "", crs=labels.crs)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,8 +16,9 @@ import shapely
 from numpy.typing import NDArray
 
 from ...spec.errors import InputError
-from ...spec.species import lookup
-from ..typed import tidy
+from ...spec.rows import tidy
+from ...spec.species import fold, lookup
+from ..metres import beside, full_turn
 from ..vectors import in_crs
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ BOX = ["xmin", "ymin", "xmax", "ymax"]
 
 _NON_BIRDS = {
     *("aeroplane", "aircraft", "airplane", "drone", "helicopter"),
-    *("background", "non-bird", "not a bird", "trash", "trash/debris"),
+    *("background", "non bird", "not a bird", "trash", "trash/debris"),
 }
 _SPLITS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 _DEFAULTS: dict[str, Any] = {"image": "", "frame": 0, "species": "", "score": np.nan, "kind": BIRD, "split": ""}
@@ -47,7 +47,7 @@ def mark_table(rows: Any = None) -> pd.DataFrame:
     marks = marks.astype({**dict.fromkeys([*BOX, "score"], float), "frame": int, "image": str, "kind": str})
     marks["species"] = one_spelling(marks.species)
     marks["split"] = split_names(marks.split)
-    marks.loc[marks.species.isin([n for n in marks.species.unique() if n.casefold() in _NON_BIRDS]), "kind"] = NON_BIRD
+    marks.loc[marks.species.isin([n for n in marks.species.unique() if fold(n) in _NON_BIRDS]), "kind"] = NON_BIRD
     return marks
 
 
@@ -64,7 +64,7 @@ def one_spelling(species: pd.Series) -> pd.Series:
     names = {}
     for text in species.unique():
         name = lookup(tidy(str(text))).common_name
-        names[text] = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        names[text] = spellings.setdefault(fold(name), name)
     return species.map(names).astype(str)
 
 
@@ -110,10 +110,14 @@ def moved(marks: pd.DataFrame, move: Callable[[Floats], Floats]) -> pd.DataFrame
     return marks.assign(**dict(zip(BOX, np.hstack([centre - reach, centre + reach]).T, strict=True)))
 
 
-def moved_to_crs(marks: pd.DataFrame, source: pyproj.CRS | None, crs: pyproj.CRS | None, name: str) -> pd.DataFrame:
-    if source is None or crs is None or source == crs:
-        return marks
-    return moved(marks, lambda xy: _xy(in_crs(gpd.GeoSeries.from_xy(*xy.T, crs=source), crs, name)))
+def moved_to_crs(
+    marks: pd.DataFrame, source: pyproj.CRS | None, crs: pyproj.CRS | None, name: str, near: float | None = None
+) -> pd.DataFrame:
+    """``near`` is as for ``vectors.in_crs``."""
+    if source is not None and crs is not None and source != crs:
+        marks = moved(marks, lambda xy: _xy(in_crs(gpd.GeoSeries.from_xy(*xy.T, crs=source), crs, name)))
+    x, turn = marks.xmax.max() if near is None else near, full_turn(crs)
+    return marks.assign(xmin=beside(marks.xmin, x, turn), xmax=beside(marks.xmax, x, turn))
 
 
 def _xy(points: gpd.GeoSeries) -> Floats:
@@ -145,6 +149,11 @@ class Labels:
         return self.marks[self.marks.kind == BIRD]
 
     @property
+    def near(self) -> float | None:
+        """On a map, an x of the site, as ``vectors.in_crs`` takes it."""
+        return self.marks.xmax.max() if len(self.marks) else None
+
+    @property
     def splits(self) -> list[str]:
         return sorted({*self.marks.split, *self.images.split, *self.areas.split} - {""})
 
@@ -157,10 +166,10 @@ class Labels:
         partial = self.partial or (self.space == MAP and len(marks) < len(self.marks))
         return dataclasses.replace(self, marks=marks, images=images, areas=areas, partial=partial)
 
-    def to_crs(self, crs: pyproj.CRS | None) -> Labels:
-        areas = self.areas.set_geometry(in_crs(self.areas.geometry, crs, self.path.name))
+    def to_crs(self, crs: pyproj.CRS | None, near: float | None = None) -> Labels:
+        areas = self.areas.set_geometry(in_crs(self.areas.geometry, crs, self.path.name, near))
         areas = areas[np.isfinite(shapely.length(areas.geometry.array))]
-        marks = moved_to_crs(self.marks, self.crs, crs, self.path.name)
+        marks = moved_to_crs(self.marks, self.crs, crs, self.path.name, near)
         return dataclasses.replace(self, marks=marks[np.isfinite(boxes_of(marks)).all(axis=1)], areas=areas, crs=crs)
 
     def on(self, raster: Raster) -> Placed:
@@ -172,8 +181,8 @@ class Labels:
         return Placed(marks[within(whole, marks)], areas[areas.area > 0])
 
     def _map_on(self, raster: Raster) -> tuple[pd.DataFrame, gpd.GeoDataFrame]:
-        if raster.georeference:
-            here, to_pixel = self.to_crs(raster.georeference.crs), raster.georeference.map_to_pixel
+        if place := raster.georeference:
+            here, to_pixel = self.to_crs(place.crs, place.transform.c), place.map_to_pixel
         elif (self.marks.ymin <= 0).all():  # QGIS hangs a plain image below the origin, a unit to a pixel
             here, to_pixel = self, lambda geometry: shapely.transform(geometry, lambda xy: xy * [1, -1])
         else:

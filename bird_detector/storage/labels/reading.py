@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,9 +14,10 @@ import pandas as pd
 from ...spec.errors import InputError
 from ...spec.messages import log
 from ...spec.options import StrPath
-from .. import typed
+from ...spec.rows import MissingColumns, read_bytes, read_text
 from ..tables import write_csv
-from ..vectors import layer_names, read_layer, split_source
+from ..typed import EXTENSIONS
+from ..vectors import layer_names, read_layer, spatial_layers, split_source
 from . import yolo
 from .coco import read_coco
 from .layers import read_areas, read_map_labels, refuse_pointer, with_areas
@@ -27,7 +29,7 @@ from .voc import read_voc
 MAX_FILES = 200_000
 
 _YAML = (".yaml", ".yml")
-_TABLES = tuple(suffix for suffix in typed.EXTENSIONS if suffix != ".txt")
+_TABLES = tuple(suffix for suffix in EXTENSIONS if suffix != ".txt")
 
 
 def read_labels(
@@ -51,8 +53,10 @@ def read_labels(
             labels = dataclasses.replace(read_label_table(table, species_field), path=path)
     elif path.is_dir() or path.suffix.lower() in _YAML or path.name.lower() in yolo.NAME_LISTS:
         labels = _read_folder(path, imagery, species_field)
-    elif path.suffix.lower() == ".txt" and not typed.read_text(path).lstrip()[:1].strip("0123456789"):
+    elif path.suffix.lower() == ".txt" and re.match(r"\s*(\d+(\.0*)?[ \t]+[-.\d]|$)", read_text(path)):
         labels = _read_yolo(path.parent, [path], imagery)
+    elif path.suffix.lower() in EXTENSIONS:
+        labels = read_label_table(source, species_field)
     else:
         labels = _read_file(path, path.parent, species_field)
     if labels.space == MAP:
@@ -68,7 +72,7 @@ def is_layer(source: StrPath) -> bool:
     if not path.exists() or not _is_for_gdal(path):
         return False
     refuse_pointer(path)
-    spatial = {layer for kind in ("Point", "Line", "Polygon", "Collection") for layer in layer_names(path, kind)}
+    spatial = spatial_layers(path)
     return name in spatial if name in layer_names(path) else bool(spatial)
 
 
@@ -77,8 +81,8 @@ def _is_for_gdal(path: Path) -> bool:
     if path.is_dir():
         return suffix == ".gdb"
     if suffix == ".json":
-        return b'"FeatureCollection"' in typed.read_bytes(path)
-    return suffix not in (*typed.EXTENSIONS, *_YAML, ".bbx", ".xml", ".names", ".labels")
+        return b'"FeatureCollection"' in read_bytes(path)
+    return suffix not in (*EXTENSIONS, *_YAML, ".bbx", ".xml", ".names", ".labels")
 
 
 def _read_file(path: Path, root: Path, species_field: str | None) -> Labels:
@@ -129,7 +133,7 @@ def _read_each(root: Path, files: Sequence[Path], suffixes: Sequence[str], speci
     for file in (file for file in files if file.suffix.lower() in suffixes):
         try:
             parts.append(_read_file(file, root, species_field))
-        except typed.MissingColumns as error:
+        except MissingColumns as error:
             skipped.append(str(error))
     if parts and skipped:
         log.warning("%d file(s) of %s are left out. %s", len(skipped), root.name, skipped[0])
@@ -144,7 +148,11 @@ def _read_yolo(root: Path, texts: Sequence[Path], imagery: Sequence[Path], chose
         tops = [labels, labels.parent, *[labels.parent.parent] * bool(split_among([labels.parent.name]))]
         nearby += [file for top in tops for file in sorted(top.iterdir()) if file.is_file()]
         nearby += _files(labels.with_name("images") / root.relative_to(labels))
-    lists = [file for file in [chosen or root, *nearby] if file.suffix in _YAML or file.name.lower() in yolo.NAME_LISTS]
+    lists = [
+        file
+        for file in [chosen or root, *nearby]
+        if file.suffix.lower() in _YAML or file.name.lower() in yolo.NAME_LISTS
+    ]
     return yolo.read_yolo(root, texts, imagery or [f for f in nearby if f.suffix.lower() in yolo.IMAGES], lists)
 
 

@@ -7,28 +7,30 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyproj
+import shapely
 
+from ...spec.options import StrPath, split_source
+from ...spec.rows import Column, MissingColumns
+from ...spec.species import SPECIES_HEADINGS, fold
 from ...spec.survey import REJECTED
 from ..cells import EMPTY, refuse
-from ..typed import Column, MissingColumns, read_table
+from ..places import DEGREES, IMAGE_COLUMN, PLACE_COLUMNS, WKT, check_degrees, crs_beside, read_shapes
+from ..typed import read_table
 from .marks import BIRD, BOX, IMAGE, MAP, NON_BIRD, VIDEO, Labels, image_table, mark_table
 
-_SPECIES = ("label", "common_name", "desc", "description", "class_name", "class", "name", "code", "class_id")
+_SPECIES = (*SPECIES_HEADINGS, "common_name", "desc", "description", "class_name", "class", "name", "code", "class_id")
 _NUMBERS = {
     "xmin": ("left", "x1", "box_xmin"),
     "ymin": ("top", "y1", "box_ymin"),
     "xmax": ("right", "x2", "box_xmax"),
     "ymax": ("bottom", "y2", "box_ymax"),
-    "x": ("easting",),
-    "y": ("northing",),
     "width": ("w",),
     "height": ("h",),
-    "longitude": ("lon", "long", "decimalLongitude"),
-    "latitude": ("lat", "decimalLatitude"),
     "score": ("confidence", "conf"),
 }
 _COLUMNS = [
-    Column("image", str, ("image_path", "image_name", "filename", "file", "photo"), required=False),
+    IMAGE_COLUMN,
+    *PLACE_COLUMNS,
     Column("video", str, ("clip",), required=False),
     Column("frame", int, required=False),
     *(Column(name, float, aliases, required=False) for name, aliases in _NUMBERS.items()),
@@ -45,7 +47,6 @@ _AUDUBON = [
 ]
 #: The columns that can place a bird in pixels, and on a map. The first set that a table has is used.
 _IN_PIXELS = (BOX, ["xmin", "ymin", "width", "height"], ["x", "y", "width", "height"], ["x", "y"])
-_DEGREES = ["longitude", "latitude"]
 
 
 def read_audubon(path: Path) -> Labels:
@@ -54,15 +55,20 @@ def read_audubon(path: Path) -> Labels:
     return _labels(path, table, IMAGE, _IN_PIXELS[2])
 
 
-def read_label_table(path: Path, species_field: str | None) -> Labels:
+def read_label_table(source: StrPath, species_field: str | None) -> Labels:
     species = Column(species_field, blanks=True) if species_field else Column("species", str, _SPECIES, required=False)
-    table = read_table(path, [species, *_COLUMNS]).rename(columns={species.name: "species"})
+    path = split_source(source)[0].absolute()
+    table = read_table(source, [species, *_COLUMNS]).rename(columns={species.name: "species"})
     named = "image" in table or "video" in table or "frame" in table
-    place = next((names for names in (_DEGREES,) * (not named) + _IN_PIXELS if set(names) <= set(table)), None)
+    choices = (*_IN_PIXELS, DEGREES) if named else (DEGREES, *_IN_PIXELS)
+    place = next((names for names in choices if set(names) <= set(table)), None)
+    if place is None and WKT in table:
+        table[BOX] = shapely.bounds(read_shapes(path, table[WKT]))
+        return _labels(path, table, IMAGE if named else MAP, BOX)
     if place is None:
         raise MissingColumns(f"{path.name} does not say where the birds are. Give it {', '.join(BOX)}, or x and y.")
     # Without names, boxes are on the image that the file is named after, unless they are a survey's export.
-    on_map = not named and (len(place) == 2 or (place == BOX and "x" in table))
+    on_map = place == DEGREES or (not named and (len(place) == 2 or (place == BOX and "x" in table)))
     return _labels(path, table, MAP if on_map else VIDEO if "frame" in table else IMAGE, place)
 
 
@@ -79,14 +85,17 @@ def _labels(path: Path, table: pd.DataFrame, space: str, place: list[str]) -> La
     for axis, name in enumerate(place[2:]):
         fault = "is negative." if "width" in place else f"is less than {place[axis]}."
         refuse(path, table[name], boxes[:, axis + 2] < boxes[:, axis], f"{fault} Check the columns' order.")
-    if place == _DEGREES:
-        for name, limit in zip(place, (360, 90), strict=True):
-            refuse(path, table[name], table[name].abs() > limit, "is not in degrees. Correct it.")
+    if place == DEGREES:
+        check_degrees(path, table)
     table = table.assign(**dict(zip(BOX, boxes.T, strict=True)))
     if "status" in table:
-        table["kind"] = np.where(table.status.str.lower() == REJECTED, NON_BIRD, BIRD)
+        table["kind"] = np.where(
+            table.status.isin([s for s in table.status.unique() if fold(s) == REJECTED]), NON_BIRD, BIRD
+        )
     if space == MAP:
-        return Labels(path, MAP, mark_table(table[~blank]), crs=pyproj.CRS(4326) if place == _DEGREES else None)
+        crs = pyproj.CRS(4326) if place == DEGREES else crs_beside(path)
+        marks = mark_table(table[~blank].drop(columns=["image", "frame"], errors="ignore"))
+        return Labels(path, MAP, marks, crs=crs).to_crs(crs)  # to one side of the antimeridian
 
     column = next((name for name in ("video", "image") if name in table), None)
     if column:

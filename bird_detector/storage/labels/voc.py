@@ -10,8 +10,10 @@ from typing import Any
 from defusedxml import ElementTree
 
 from ...spec.errors import InputError
-from ..typed import read_text
+from ...spec.rows import read_text
 from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
+
+MAX_XML_BYTES = 64 * 1024**2
 
 
 def read_voc(root: Path, files: Sequence[Path]) -> Labels | None:
@@ -25,7 +27,7 @@ def read_voc(root: Path, files: Sequence[Path]) -> Labels | None:
     marks: list[dict[str, Any]] = []
     for file in (file for file in files if file.suffix.lower() == ".xml"):
         try:
-            annotation = ElementTree.fromstring(read_text(file).lstrip())
+            annotation = ElementTree.fromstring(read_text(file, MAX_XML_BYTES).lstrip())
         except (ElementTree.ParseError, ValueError) as error:
             raise InputError(f"{file.name} is not plain, valid XML ({error}). Export it again.") from error
         if annotation.tag != "annotation":

@@ -13,7 +13,7 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from ...spec.errors import InputError
 from ...spec.messages import log
-from ..typed import read_text
+from ...spec.rows import check_size, read_text
 from .marks import BOX, IMAGE, Labels, image_table, mark_table, split_among
 from .names import pair_names
 
@@ -21,6 +21,7 @@ IMAGES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp")
 NAME_LISTS = ("classes.txt", "obj.names", "classes.names", "_darknet.labels")
 #: Text files that datasets keep beside their labels.
 OTHER_TEXTS = (*NAME_LISTS, "train.txt", "val.txt", "valid.txt", "test.txt")
+_MAX_NAMES_BYTES = 1024**2
 
 
 def read_yolo(root: Path, texts: Sequence[Path], images: Sequence[Path], class_lists: Sequence[Path]) -> Labels:
@@ -41,7 +42,9 @@ def read_yolo(root: Path, texts: Sequence[Path], images: Sequence[Path], class_l
         size = _size(image)
         split = split_among(text.relative_to(root).parts[:-1])
         listed.append({"image": str(image), "width": size[0], "height": size[1], "split": split})
-        for line, row in enumerate(read_text(text).splitlines(), 1):
+        rows = read_text(text)
+        check_size(text, len(marks) + max(map(rows.count, "\r\n")), rows.count(" "))
+        for line, row in enumerate(rows.splitlines(), 1):
             if row.strip():
                 species, box, score = _row(row, names, f"{text.name}, line {line}")
                 corners = dict(zip(BOX, box * np.tile(size, 2), strict=True))
@@ -77,16 +80,16 @@ def _row(row: str, names: dict[int, str], where: str) -> tuple[str, np.ndarray, 
 
 def _class_names(path: Path) -> dict[int, str]:
     """Of a YAML file only ``names`` is used: its paths and its download script are not."""
-    text = read_text(path)
+    text = read_text(path, _MAX_NAMES_BYTES)
     if path.name.lower() in NAME_LISTS:
         return dict(enumerate(text.strip().splitlines()))
     try:
-        settings = yaml.safe_load(text)
+        settings = yaml.BaseLoader(text).get_single_data()  # all text: it builds no objects, and merges nothing
         names = settings.get("names", []) if isinstance(settings, dict) else []
         numbered = dict(enumerate(names)) if isinstance(names, list) else names
-        if not all(isinstance(name, str | int) for name in numbered.values()):
+        if not all(isinstance(name, str) for name in numbered.values()):
             raise ValueError("a name is not text")
-        return {int(number): str(name) for number, name in numbered.items()}
+        return {int(number): name for number, name in numbered.items()}
     except (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError) as error:
         cause = " ".join(str(error).split())[:200]
         raise InputError(

@@ -1,0 +1,191 @@
+"""Finding the header and the cells of a table that somebody typed. QGIS and the engine both read tables with it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import InputError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_BYTES, MAX_ROWS, MAX_CELLS = 256 * 1024**2, 2_000_000, 40_000_000
+
+_SEPARATORS = ",;\t|"
+_END = "\n \f"  #: a blank last line, which lands in a cell only if a quote is never closed
+_HEADER_WITHIN, _MOST_COLUMNS = 50, 1000
+_TOTAL = re.compile(r"(grand |sub)?(totals?|totales|totaux|sum|suma|somme)\W*", re.IGNORECASE)
+
+Row = tuple[int, list[str]]  #: with its line number
+
+
+class MissingColumns(InputError):
+    """The table is about something else, or its headings are unknown."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: type = str  #: ``str``, ``float``, ``int`` or ``datetime.date``
+    aliases: tuple[str, ...] = ()  #: other headings, the likeliest first. Case, accents and punctuation do not matter
+    required: bool = True  #: the table must have it
+    blanks: bool = False  #: its cells may be empty, as those of a column that is not required always may
+
+
+@dataclass(frozen=True)
+class Cells:
+    reading: str  #: the separator, or the sheet, that the table was found with
+    lines: list[int]
+    columns: dict[str, list[str]]
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path.name} is over the limit of {limit // 1024**2} MB. Split it, or choose another.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read ({error.strerror}). Check its name, and close it elsewhere."
+        ) from error
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """A file in UTF-8, in UTF-16, or as Excel saves CSV on Western Windows. QGIS has no library for this."""
+    data = read_bytes(path, limit)
+    for encoding in (json.detect_encoding(data), "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError(f"{path.name} is not text that can be read. Save it again as UTF-8.")
+
+
+def tidy(text: str) -> str:
+    """Text with single spaces and composed accents, less the apostrophe that keeps it from being a formula."""
+    text = re.sub(r"^'(?=[=+\-@\t\r])|[\x00\u200b\ufeff]", "", text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def check_size(path: Path, rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        raise InputError(
+            f"{path.name} is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it, or delete what lies "
+            "beyond the table."
+        )
+
+
+def split_text(path: Path, text: str) -> dict[str, Iterator[Row]]:
+    """The filled rows, for each separator that the text may have."""
+    check_size(path, max(map(text.count, "\r\n")), max(map(text.count, _SEPARATORS)))
+    lines = io.StringIO(text + _END, newline=None).readlines()
+    return {separator: _split(path, lines, separator) for separator in _SEPARATORS}
+
+
+def find_cells(
+    path: Path,
+    readings: Mapping[str, Iterator[Row]],
+    columns: Sequence[Column],
+    others: bool = False,
+    by_position: bool = False,
+) -> Cells:
+    """Those of the columns that the table has. Its header is the early row, in any reading, that names the most.
+
+    ``others`` keeps the remaining columns too. ``by_position`` takes the columns in the order given if the headings
+    are unknown or absent.
+    """
+    tops = {reading: list(itertools.islice(rows, _HEADER_WITHIN)) for reading, rows in readings.items()}
+    required = {column.name for column in columns if column.required}
+    keys = {column.name: [*map(heading_key, (column.name, *column.aliases))] for column in columns}
+    headers = [(_places(row, keys), reading, i) for reading, top in tops.items() for i, (_, row) in enumerate(top)]
+    if not headers:
+        raise InputError(f"{path.name} is empty. Save or export it again.")
+    places, reading, i = max(headers, key=lambda h: (len(required & set(h[0])), len(h[0]), -h[2]))
+    line, header = tops[reading][i]
+    wide = [(reading, i) for _, reading, i in headers if len(tops[reading][i][1]) >= len(columns)]
+    if places and required <= set(places):
+        headings = [*map(heading_key, header[:_MOST_COLUMNS])]
+        if twice := [name for name, at in places.items() if headings.count(headings[at]) > 1]:
+            raise InputError(f"{path.name}, line {line}: two columns are called '{twice[0]}'. Rename or delete one.")
+        filled = [r for own, r, at in headers if own.keys() == places.keys() and tops[r][at + 1 :]]
+        if path.suffix.lower() in WORKBOOKS and len(sheets := list(dict.fromkeys(filled))) > 1:
+            raise InputError(f"Say which sheet to use, as '{path.name}|layername=NAME': {', '.join(sheets)}.")
+        first = i + 1
+    elif by_position and wide:
+        reading, i = wide[0]
+        places, header = {column.name: at for at, column in enumerate(columns)}, tops[reading][i][1]
+        numbers = [header[at] for at, column in enumerate(columns) if column.kind in (int, float)]
+        first = i if any(re.match(r"\s*-?\d", text) for text in numbers) else i + 1
+    else:
+        missing = [c.name for c in columns if c.name not in places and (c.required or not required)]
+        found = ", ".join(map(tidy, header[:_MOST_COLUMNS]))[:200]
+        raise MissingColumns(
+            f"{path.name} has no column for {', '.join(missing)} (line {line} has: {found}). Add or rename it."
+        )
+    if others:
+        rest = {tidy(text): at for at, text in enumerate(header[:_MOST_COLUMNS]) if at not in places.values()}
+        places.update({name: at for name, at in rest.items() if name and name not in places})
+    rows: Iterator[Row] = itertools.chain(tops[reading][first:], readings[reading])
+    if first > i:  # joined files repeat their header
+        rows = (row for row in rows if row[1] != header)
+    return Cells(reading, *_collect(path, rows, len(header), places))
+
+
+def heading_key(heading: str) -> str:
+    """What is left of a heading without its case, accents, punctuation and unit."""
+    bare = re.sub(r"(?<=\S)\s*[(\[].*", "", heading[:200])
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
+
+
+def _places(row: Sequence[str], keys: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    free = {heading_key(text): i for i, text in enumerate(row[:_MOST_COLUMNS])}
+    places = {}
+    for name, own in keys.items():
+        if key := next((key for key in own if key in free), None):
+            places[name] = free.pop(key)
+    return places
+
+
+def _split(path: Path, lines: Sequence[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if "".join(row).strip() and not row[0].startswith("```"):
+                yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{path.name}, line {line}: this is not a row of a table ({error}). Check its quotes."
+        ) from error
+
+
+def _collect(
+    path: Path, rows: Iterator[Row], width: int, places: Mapping[str, int]
+) -> tuple[list[int], dict[str, list[str]]]:
+    """The lines and the cells of the rows, without a closing row of totals."""
+    lines: list[int] = []
+    cells: list[str] = []
+    wanted, row = list(places.values()), [""]
+    for line, row in rows:
+        if row[-1].endswith(_END):
+            raise InputError(f"{path.name}, line {line}: a quote is never closed. Close it, or delete it.")
+        if len(row) <= max(wanted):
+            row.extend([""] * (max(wanted) + 1 - len(row)))
+            check_size(path, len(lines), len(cells))
+        elif len(row) > width and "".join(row[width:]).strip():
+            raise InputError(
+                f"{path.name}, line {line}: there are {len(row)} values under {width} headings. "
+                "Put quotes around values with commas in them, or separate the columns with semicolons."
+            )
+        lines.append(line)
+        cells += [row[at].strip() for at in wanted]
+    if _TOTAL.fullmatch(next(filter(None, map(str.strip, row)), "")):
+        del lines[-1], cells[-len(wanted) :]
+    return lines, {name: cells[at :: len(wanted)] for at, name in enumerate(places)}

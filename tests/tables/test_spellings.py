@@ -1,0 +1,99 @@
+"""Dates, names and lists as people spell them."""
+
+import csv
+import datetime
+import io
+import types
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bird_detector import InputError
+from bird_detector.census.agency.terms import read_terms
+from bird_detector.spec.dates import read_date
+from bird_detector.spec.rows import tidy
+from bird_detector.spec.species import fold, load_list
+from bird_detector.storage.birds import read_birds
+from bird_detector.storage.labels import MAP, NON_BIRD, boxes_of, read_labels
+
+days = st.dates(datetime.date(1970, 1, 1), datetime.date(2068, 12, 31))
+
+
+@given(days, st.sampled_from(["%Y-%m-%d", "%Y%m%d", "%Y:%m:%d 10:30:00", "%d.%m.%y", "%A, %B %d, %Y", "%d-%b-%y"]))
+def test_dates_that_read_one_way(day, form):
+    assert read_date(day.strftime(form)) == day.isoformat()
+
+
+@given(days, st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%y-%m-%d", "%d-%m-%y", "%m-%d-%Y"]))
+def test_a_date_is_never_misread(day, form):
+    try:
+        assert read_date(day.strftime(form)) == day.isoformat()
+    except InputError:
+        assert day.day <= 12 or "-%y" in form or "%y-" in form
+
+
+@pytest.mark.parametrize("text", ["2 août 2026", "2 de agosto de 2026", "2nd Aug. 2026", "2026-08-02T23:30:00-05:00"])
+def test_dates_in_words(text):
+    assert read_date(text) == "2026-08-02"
+
+
+@given(st.text("0123456789/-.: mayT\u0663", max_size=14))
+def test_any_date_is_read_or_refused(text):
+    try:
+        assert datetime.date.fromisoformat(read_date(text))
+    except InputError as error:
+        assert "YYYY-MM-DD" in str(error)
+
+
+names = st.text("abÉñŒ ,;\"'=", min_size=1, max_size=8).map(lambda text: tidy(f"x{text}"))
+
+
+@given(
+    st.lists(st.tuples(names, names), min_size=1, max_size=4, unique_by=lambda row: fold(row[0]).replace("é", "e")),
+    st.sampled_from([("Species", "Code"), ("Nom commun", "CODE"), ("PRIMARY_COM_NAME", "species code")]),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
+    st.booleans(),
+)
+def test_qgis_and_the_engine_read_a_list_alike(tmp_path_factory, rows, header, separator, encoding, titled):
+    path, text = tmp_path_factory.getbasetemp() / "list.csv", io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([*[["Our birds"], []] * titled, header, *rows, [], header])
+    path.write_bytes(text.getvalue().encode(encoding))
+    assert [(species.common_name, species.code) for species in load_list(path)] == rows
+    terms = read_terms(types.SimpleNamespace(species_table=path))
+    assert list(zip(terms.common_name, terms.code, strict=True)) == rows
+
+
+@given(st.text('a1#,;"\n\r\x00 ', max_size=30), st.sampled_from(["name,code,colour", "species;x;y", "label,wkt"]))
+def test_any_list_or_table_of_places_is_read_or_refused(tmp_path_factory, text, header):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text(f"{header}\n{text}")
+    for read in (load_list, read_birds, read_labels):
+        try:
+            read(path)
+        except InputError as error:
+            assert "any.csv" in str(error)
+
+
+def test_a_table_as_r_writes_it(tmp_path):
+    rows = ['"","photo","lon","lat","label","score"', '"1","a.jpg",-16.5,13.5,"Not_a_bird",NA']
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    labels = read_labels(tmp_path / "a.csv")
+    assert (labels.space, labels.marks.kind[0], labels.marks.score.isna()[0]) == (MAP, NON_BIRD, True)
+    assert boxes_of(labels.marks).tolist() == [[-16.5, 13.5, -16.5, 13.5]]
+
+
+def test_no_sheet_is_passed_over_in_silence(tmp_path):
+    book = openpyxl.Workbook()
+    for name, x in (("May", 1), ("June", 2), ("Broken", "#REF!")):
+        sheet = book.create_sheet(name)
+        sheet.append(["image", "x", "y", "score"])
+        sheet.append(["a.jpg", 5, 5, x])
+    book.save(path := tmp_path / "a.xlsx")
+    assert read_labels(f"{path}|layername=June").marks.score.tolist() == [2]
+    with pytest.raises(InputError, match="May, June"):
+        read_labels(path)
+    with pytest.raises(InputError, match="#REF!"):
+        read_labels(f"{path}|layername=Broken")
