@@ -71,11 +71,7 @@ class FrameFolder(Clip):
             self._files = [self._files[i] for i in sorted(range(len(files)), key=moments.__getitem__)]
             self._times = _spread(np.sort([(moment - min(moments)).total_seconds() for moment in moments]))
         elif not fps:
-            self.timed = False
-            log.warning(
-                "The frames of %s tell no time, so 'time_s' assumes %g a second, and birds an hour are left blank. "
-                "Give the frame rate (--fps).", self.name, ASSUMED_FPS,
-            )  # fmt: skip
+            self.assume(ASSUMED_FPS)
         self.interval_s = float(np.median(np.diff(self._times))) if len(files) > 1 else 1 / (fps or ASSUMED_FPS)
         self.duration_s = self._times[-1] + self.interval_s
 
@@ -127,7 +123,7 @@ def _spread(times: Any) -> Any:
     """Frames that share a whole second are spaced evenly in it. Those of the first second lead up to the next."""
     values, firsts, counts = np.unique(times, return_index=True, return_counts=True)
     group = np.repeat(np.arange(len(values)), counts)
-    full = np.maximum(counts, np.median(counts))[group]
+    full = np.maximum(counts, np.median(counts[1:-1]) if len(counts) > 2 else counts.max())[group]
     place = np.arange(len(times)) - firsts[group] + np.where(group == 0, full - counts[0], 0)
     spread = times + place / full * np.diff(values).min()
     return spread - spread[0]

@@ -189,14 +189,15 @@ def _draw_bird(pixels: NDArray[np.uint8], flight: Flight, time_s: float) -> list
 
 def write_video(frames: Iterable[Frame], path: Path, fps: float, **encoder: str) -> None:
     """As H.264, at the frames' own times, in the container that the extension names."""
+    tick = 1 / Fraction(fps).limit_denominator(1001) / (1 if path.suffix in (".avi", ".h264") else 200)
     with av.open(str(path), "w") as container:
         settings = {"preset": "veryfast", "crf": "23", "g": str(round(2 * fps)), **encoder}
         stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), settings)
-        stream.codec_context.time_base = Fraction(1, 90_000)
+        stream.codec_context.time_base = tick
         for frame in frames:
             if not stream.codec_context.is_open:
                 stream.height, stream.width = frame.pixels.shape[:2]
             picture = av.VideoFrame.from_ndarray(frame.pixels, "gray" if frame.pixels.ndim == 2 else "rgb24")
-            picture.pts, picture.time_base = round(frame.time_s * 90_000), Fraction(1, 90_000)
+            picture.pts, picture.time_base = round(frame.time_s / tick), tick
             container.mux(stream.encode(picture))
         container.mux(stream.encode())

@@ -7,7 +7,7 @@ import collections
 import contextlib
 import datetime as dt
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ from ..spec.options import StrPath
 
 #: Containers that hold their own pictures. Playlists and scripts, which name other files or addresses, are not here.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf,ogg,nut,ivf,dv,dhav,gif,ser,yuv4mpegpipe,h264,hevc,m4v,mjpeg"
+BARE = ("h264", "hevc", "mjpeg", "mpjpeg", "jpeg_pipe")  #: formats whose frames carry no times
 MAX_PIXELS = 8192 * 8192
 #: A longer wait for a frame, if it is also several times the usual one, is a pause in the watch.
 PAUSE_S = 1.0
@@ -68,7 +69,7 @@ class Clip(abc.ABC):
 
     name: str
     size: tuple[int, int]  #: the first frame's width and height
-    interval_s: float  #: the usual time between frames
+    interval_s: float  #: the usual time between frames, as far as they have been read
     duration_s: float | None = None
     started: dt.datetime | None = None  #: the first frame's time, if the clip tells it
     live = False
@@ -81,6 +82,13 @@ class Clip(abc.ABC):
 
     def frames(self, colour: bool = False) -> Iterator[Frame]:
         return (decoded.frame(colour) for decoded in self.decoded() if decoded)
+
+    def assume(self, fps: float) -> None:
+        self.timed = False
+        log.warning(
+            "The frames of %s tell no time, so 'time_s' assumes %g a second, and birds an hour are left blank. "
+            "Give the frame rate (--fps).", self.name, fps,
+        )  # fmt: skip
 
     def report(self, start_s: float, end_s: float | None, cause: str) -> None:
         self.skipped += 1
@@ -102,15 +110,11 @@ class Timeline:
         self._lost: str | None = None
         self._smeared_until_s: float | None = None
 
-    @property
-    def usual_s(self) -> float:
-        return statistics.median_high(self._steps_s)
-
     def lose(self, cause: str = "is damaged") -> None:
         self._lost, self._smeared_until_s = self._lost or cause, None
 
     def place(self, shown: Shown) -> Iterator[Decoded | None]:
-        picture, stamp_s, usual = shown.picture, shown.stamp_s, self.usual_s
+        picture, stamp_s, usual = shown.picture, shown.stamp_s, self.clip.interval_s
         due = self.time_s + usual
         if stamp_s is not None and (self.offset_s is None or (picture and stamp_s + self.offset_s <= self.time_s)):
             self.offset_s = due - stamp_s
@@ -129,7 +133,9 @@ class Timeline:
                 self.clip.report(due, time_s, self._lost)
             self._lost, steps = None, max(round(step_s / usual), 1)
         else:
-            self._steps_s.append(step_s)
+            if self.index >= 0:
+                self._steps_s.append(step_s)
+                self.clip.interval_s = statistics.median_high(self._steps_s)
             if step_s > max(PAUSE_S, 5 * usual):
                 self.clip.report(due, time_s, "has no frames")
                 yield None
@@ -139,31 +145,36 @@ class Timeline:
         yield Decoded(self.index, time_s, picture)
 
     def end(self) -> None:
-        short = (self.clip.duration_s or 0) - self.time_s > max(PAUSE_S, 5 * self.usual_s)
+        short = (self.clip.duration_s or 0) - self.time_s > max(PAUSE_S, 5 * self.clip.interval_s)
         if self._lost or short:
-            self.clip.report(self.time_s + self.usual_s, None, self._lost or "is cut short")
+            self.clip.report(self.time_s + self.clip.interval_s, None, self._lost or "is cut short")
 
 
-def pictures(container: InputContainer) -> Iterator[Shown]:
-    stream = container.streams.best("video")
+def pictures(container: InputContainer, packets: Iterable[av.Packet] | None = None) -> Iterator[Shown]:
+    """Those of the container's video, or of these packets of it."""
+    stream: Any = container.streams.best("video")
     # One thread: more would hold frames back, and hide which of them is damaged.
     stream.codec_context.thread_count = 1
     stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
     errors, suspects = av.logging.get_last_error()[0], 0
-    for packet in container.demux(stream):
+    for packet in packets or container.demux(stream):
         try:
-            decoded, damaged = packet.decode(), packet.is_corrupt
+            decoded, damaged = stream.decode(packet), packet.is_corrupt
         except av.FFmpegError:
             decoded, damaged = [], True
         errors, before = av.logging.get_last_error()[0], errors
-        suspects = _REORDERED if errors > before else suspects - 1
+        suspects = _REORDERED if errors > before or damaged or any(p.is_corrupt for p in decoded) else suspects - 1
         if damaged and not decoded:
-            yield Shown(None, None if packet.pts is None else float(packet.pts * packet.time_base))
+            yield Shown(None, None if packet.pts is None else float(packet.pts * stream.time_base))
         for picture in decoded:
-            yield Shown(None if damaged or picture.is_corrupt else picture, picture.time, suspects > 0)
+            ticks = picture.best_effort_timestamp
+            stamp_s = None if ticks is None else float(ticks * stream.time_base)
+            yield Shown(None if damaged or picture.is_corrupt else picture, stamp_s, suspects > 0)
 
 
 def open_container(source: Any, options: dict[str, str], timeout: float | None = None) -> InputContainer:
+    # An AVI file is then read by its index, which outlives damage, and its frames get no made-up times.
+    options = {**options, "fflags": "-genpts+sortdts" + options.get("fflags", "")}
     container = av.open(source, "r", container_options=options, metadata_errors="replace", timeout=timeout)
     if not container.streams.video or not container.streams.best("video").codec_context:
         container.close()
@@ -181,11 +192,15 @@ class VideoFile(Clip):
         """``fps`` replaces the file's own times, as a time-lapse needs."""
         self.path, self.name, self._fps = Path(path), Path(path).name, fps
         with self._open() as container:
-            self.interval_s = 1 / fps if fps else usual_interval(container)
             stream = container.streams.best("video")
-            if stream.duration and stream.time_base:
+            self._is_bare = container.format.name in BARE
+            stated = fps or (self._is_bare and container.format.name != "mjpeg" and stream.codec_context.framerate)
+            self.interval_s = 1 / float(stated) if stated else usual_interval(container)
+            if self._is_bare and not stated:
+                self.assume(1 / self.interval_s)
+            if stream.duration and stream.time_base and not self._is_bare:
                 self.duration_s = float(stream.duration * stream.time_base)
-            elif container.duration and len(container.streams) == 1:
+            elif container.duration and len(container.streams) == 1 and not self._is_bare:
                 self.duration_s = container.duration / av.time_base
             if self.duration_s:
                 self.duration_s *= self.interval_s / usual_interval(container)
@@ -221,7 +236,7 @@ class VideoFile(Clip):
         with self._open() as container:
             try:
                 for count, shown in enumerate(pictures(container)):
-                    if self._fps or shown.stamp_s is None:
+                    if self._fps or self._is_bare:
                         shown = shown._replace(stamp_s=count * self.interval_s)
                     yield from timeline.place(shown)
             except (av.FFmpegError, OSError):

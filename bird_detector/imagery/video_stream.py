@@ -9,13 +9,14 @@ import threading
 import time
 import urllib.parse
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import av
 from av.container import InputContainer
 
 from ..spec.errors import InputError
 from ..spec.messages import log
-from .video import CONTAINERS, Clip, Decoded, Timeline, open_container, pictures, usual_interval
+from .video import BARE, CONTAINERS, Clip, Decoded, Timeline, open_container, pictures, usual_interval
 
 #: What FFmpeg may use for each kind of address. None of them reaches a file.
 PROTOCOLS = {
@@ -32,7 +33,6 @@ SILENCE_S = 10.0  #: a stream that sends nothing for this long has dropped
 _RETRY_S = 0.5
 _BEHIND_S = 0.5  #: a frame that has waited longer gives way to a newer one
 _WAITING_PIXELS = 150_000_000  #: of the frames that may wait to be searched
-_UNSTAMPED = ("mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc")  #: their frames are timed as they arrive
 
 
 class Stream(Clip):
@@ -81,6 +81,7 @@ class Stream(Clip):
             "rtsp_transport": "tcp",
             "analyzeduration": "200000",  # microseconds, during which no frame is given out
             "fpsprobesize": "0",
+            "fflags": "" if self._scheme.startswith("rtsp") else "+noparse",  # see _whole_frames
         }
         return open_container(self._address, options, SILENCE_S)
 
@@ -112,7 +113,7 @@ class Stream(Clip):
 
     def _follow(self, container: InputContainer, timeline: Timeline) -> None:
         joined = False
-        for count, shown in enumerate(pictures(container)):
+        for count, shown in enumerate(pictures(container, _whole_frames(container))):
             if self._closed:
                 return
             if not joined and not shown.picture:  # a stream is joined between key frames
@@ -120,7 +121,7 @@ class Stream(Clip):
             now = time.monotonic()
             if self._fps:
                 shown = shown._replace(stamp_s=count / self._fps)
-            elif shown.stamp_s is None or container.format.name in _UNSTAMPED:
+            elif shown.stamp_s is None or container.format.name in BARE:
                 shown = shown._replace(stamp_s=now)
             if not joined and timeline.index < 0:
                 self._origin, self.started = now, dt.datetime.now().astimezone()
@@ -168,6 +169,21 @@ class Stream(Clip):
             yield decoded
         if self._failure:
             raise self._failure
+
+
+def _whole_frames(container: InputContainer) -> Iterator[av.Packet]:
+    """FFmpeg's parser holds each frame until the next begins, so it is used only where packets are not whole frames."""
+    stream: Any = container.streams.best("video")
+    in_pieces, last = container.format.name in ("h264", "hevc", "mjpeg", "jpeg_pipe", "m4v", "mpeg"), None
+    for packet in container.demux(stream):
+        in_pieces |= container.format.name == "mpegts" and bool(packet.size) and packet.pts in (None, last)
+        if in_pieces:
+            for whole in stream.codec_context.parse(bytes(packet) or None):
+                whole.pts, last = last, None
+                yield whole
+        if not in_pieces or not packet.size:
+            yield packet
+        last = last if packet.pts is None else packet.pts
 
 
 def _host(address: str) -> str:

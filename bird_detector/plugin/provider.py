@@ -7,11 +7,12 @@ from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtGui import QIcon
 
 from ..spec.install import version
-from ..spec.tools import all_tools, doctor
+from ..spec.tools import all_tools, doctor, video
 from . import survey_model
 from .algorithm import ICON, ToolAlgorithm
 from .setup_algorithm import SetupAlgorithm
 from .text import NAME
+from .video_algorithm import VideoAlgorithm
 
 PROVIDER_ID = "birddetector"
 
@@ -39,6 +40,7 @@ class Provider(QgsProcessingProvider):
         return False
 
     def loadAlgorithms(self) -> None:
+        special = {doctor.TOOL.command: SetupAlgorithm, video.TOOL.command: VideoAlgorithm}
         for tool in all_tools():
-            self.addAlgorithm((SetupAlgorithm if tool is doctor.TOOL else ToolAlgorithm)(tool))
+            self.addAlgorithm(special.get(tool.command, ToolAlgorithm)(tool))
         self.addAlgorithm(survey_model.build())

@@ -18,9 +18,11 @@ from qgis.core import (
     QgsVectorLayer,
     QgsWkbTypes,
 )
+from qgis.PyQt.QtXml import QDomDocument
 
 from ..spec.species import UNIDENTIFIED, lookup
 from ..spec.survey import REJECTED
+from ..spec.watch import BEARINGS, BEARINGS_STYLE
 from . import census_styles
 from .review.style import draw_plots
 from .text import tr
@@ -58,10 +60,17 @@ def _matches(layer: QgsVectorLayer) -> None:
     _rings(layer, "result", categories)
 
 
+def _bearings(layer: QgsVectorLayer) -> None:
+    style = QDomDocument()
+    style.setContent(BEARINGS_STYLE)
+    layer.importNamedStyle(style)
+
+
 #: Each draws a layer of the kind that its tool writes.
 STYLES: dict[str, Callable[[Any], None]] = {
     "birds": _birds,
     "matches": _matches,
+    BEARINGS: _bearings,
     "plots": draw_plots,
     **census_styles.STYLES,
 }

@@ -17,6 +17,7 @@ _BLUR = 9
 _MEMORY_S = 2.0  #: how long the background takes to absorb a change
 _FAINTEST = 3.0  #: the least rise of the blurred gradient that makes a blob, in grey levels
 _SPREADS = 4.0  #: and the least in multiples of that pixel's usual rise
+_CLEAR = 4.0  #: a blob that rises this many times higher than it must scores a half
 _KERNEL = np.ones((3, 3), np.uint8)
 
 
@@ -28,7 +29,7 @@ class MotionFinder:
     description = "CPU"
 
     def __init__(self, min_area: float, max_area: float, score: float | None = None) -> None:
-        self._areas, self.threshold = (min_area, max_area), score or 0.6
+        self._areas, self.threshold = (min_area, max_area), score or 0.5
 
     def __call__(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Detections, NDArray[np.float64]]]:
         """The first frame has no background, and so no detections."""
@@ -56,12 +57,14 @@ class MotionFinder:
         boxes, scores = [], []
         for left, top, width, height in rectangles:
             part = np.s_[top : top + height, left : left + width]
+            clearness = (float(rise[part].max()) / bar[part].mean() / _CLEAR) ** 2
+            if clearness < 0.15:
+                continue
             # The blur spreads a blob, so its box is taken from the sharp edges, which lie a pixel outside the bird.
             x, y, width, height = cv2.boundingRect((gradient[part] >= gradient[part].max() / 2).view(np.uint8))
             corner, sides = np.array([left + x, top + y]), np.array([width, height])
             inset = np.minimum(1, (sides - 1) / 2)
             if self._areas[0] <= np.prod(sides - 2 * inset) <= self._areas[1]:
                 boxes.append([*corner + inset, *corner + sides - inset])
-                peak = float(rise[part].max())
-                scores.append(peak**2 / (peak**2 + 4 * bar[part].mean() ** 2))
+                scores.append(clearness / (clearness + 1))
         return Detections.of(boxes, scores)

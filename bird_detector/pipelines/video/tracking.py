@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import collections
 import itertools
+import statistics
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -112,8 +113,8 @@ class Tracker:
     def __init__(self, threshold: float, interval_s: float, first: int = 1, settings: Settings = Settings()) -> None:
         self.next_number, self._settings = first, settings
         self._scale = [0, min(threshold, 0.99), 1], [0, 0.5, 1]
-        self._time_s, self._interval_s = -interval_s, interval_s
-        self._hold_s = max(HOLD_S, 3 * interval_s)
+        self._time_s, self._hold_s = -interval_s, HOLD_S
+        self._steps_s = collections.deque([interval_s], maxlen=5)
         self._tracks: list[_Track] = []
 
     @property
@@ -130,7 +131,9 @@ class Tracker:
         """The sightings that this frame settles, which may be of earlier frames."""
         settings = self._settings
         step_s, self._time_s = time_s - self._time_s, time_s
-        gap_s = max(settings.gap_s, 1.5 * self._interval_s)
+        self._steps_s.append(step_s)
+        usual_s = statistics.median_low(self._steps_s)
+        gap_s, self._hold_s = max(settings.gap_s, 1.5 * usual_s), max(HOLD_S, 3 * usual_s)
         sightings = self._end([track for track in self._tracks if time_s - track.last.time_s > gap_s + 1e-6])
         for track in self._tracks:
             moved = complex(*camera @ [track.place.real, track.place.imag, 1]) - track.place
@@ -152,7 +155,7 @@ class Tracker:
                 point.box, point.support = found.boxes[pairs[i]], float(supports[pairs[i]])
                 track.labels[int(found.classes[pairs[i]])] += 1
             track.add(point)
-            gain = (point.support - settings.par) * min(step_s, self._interval_s * 3, _STEP_S)
+            gain = (point.support - settings.par) * min(step_s, 3 * usual_s, _STEP_S)
             track.evidence = min(track.evidence + gain, settings.credit)
             confirmed = not track.number and track.evidence >= settings.enough
             if confirmed:

@@ -90,14 +90,14 @@ class Watch:
 
     def _frames(self, clip: Clip, record: Record) -> Iterator[Frame | None]:
         """Those to search, with None at each break."""
-        due_s, rate = -math.inf, self._options.rate
+        taken, rate = None, self._options.rate
         for decoded in clip.decoded(self._stop):
             if self._stop() or (decoded and decoded.time_s >= (self._options.duration or math.inf) - 1e-6):
                 return
             if not decoded:
                 yield None
-            elif decoded.time_s >= due_s - clip.interval_s / 2:
-                due_s = max(due_s, decoded.time_s - clip.interval_s / 2) + 1 / rate if rate else due_s
+            elif (slot := int((decoded.time_s + clip.interval_s / 2) * rate) if rate else decoded.index) != taken:
+                taken = slot
                 if record.annotator:
                     record.annotator.keep(decoded)
                 yield decoded.frame(self._finder.colour)
