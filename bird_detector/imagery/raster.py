@@ -23,6 +23,7 @@ from rasterio.errors import NodataShadowWarning, NotGeoreferencedWarning, Raster
 from rasterio.windows import Window
 
 from ..spec.errors import InputError
+from ..spec.imagery import IMAGE_EXTENSIONS
 from ..spec.messages import log
 from ..spec.options import StrPath
 from .blocks import read_index
@@ -30,8 +31,6 @@ from .colour import read_colour
 from .damage import Checksums, heeding_warnings
 from .georeference import read_georeference
 from .voids import seen_ground
-
-EXTENSIONS = {".tif", ".tiff", ".jpg", ".jpeg", ".png", ".jp2", ".bmp", ".webp"}
 
 PERIOD = 32
 Box = tuple[int, int, int, int]  #: left, top, right, bottom
@@ -93,7 +92,7 @@ def _images_in(folder: Path) -> Iterator[Path]:
 
     for parent, folders, files in os.walk(folder, onerror=warn):
         folders[:] = [name for name in folders if not name.startswith((".", "$"))]  # as Windows's $RECYCLE.BIN does
-        yield from (Path(parent, name) for name in files if name[0] != "." and Path(name).suffix.lower() in EXTENSIONS)
+        yield from (Path(parent, name) for name in files if name[0] != "." and name.lower().endswith(IMAGE_EXTENSIONS))
 
 
 class Raster:

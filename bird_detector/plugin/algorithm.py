@@ -138,10 +138,14 @@ class ToolAlgorithm(DeclaredAlgorithm):
         with for_processing(), self.inputs.files(context, feedback, beside=next(iter(layers), None)) as values:
             values.update((output.option.name, output.fresh) for output in self.outputs)
             aliases = {output.fresh.stem: output.path.stem for output in self.outputs}
-            results = self.declared_results(run_tool(state.python(), self.tool, values, feedback, aliases))
+            with contextlib.ExitStack() as undo:
+                for output in self.outputs:
+                    undo.callback(output.discard)
+                results = self.declared_results(run_tool(state.python(), self.tool, values, feedback, aliases))
+                undo.pop_all()
         with for_processing():
             for output in self.outputs:
-                output.put_in_place()
+                output.put_in_place(context.project())
                 results[output.option.name.upper()] = output.hand_over(context)
         if any(output.would_be_missed for output in self.outputs):
             feedback.pushWarning(tr("The result is temporary, and is lost when QGIS closes. Name a file to keep it."))

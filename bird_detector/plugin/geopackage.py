@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import re
+import threading
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from qgis.core import (
@@ -14,6 +16,7 @@ from qgis.core import (
     QgsProviderConnectionException,
     QgsProviderRegistry,
     QgsSqliteUtils,
+    QgsTransaction,
     QgsVectorFileWriter,
     QgsVectorLayer,
 )
@@ -24,21 +27,24 @@ from ..spec.tools._census import GROUND, TREND
 from .text import tr
 
 SQL_ERRORS = (QgsProviderConnectionException, QgsException)  # QGIS 3.22 raises the second
+_PASSING = re.compile(r"new_[0-9a-f]{6}_bird_detector")
+_merging = threading.Lock()
 
 
 def _connect(path: Path) -> QgsAbstractDatabaseProviderConnection:
     return QgsProviderRegistry.instance().providerMetadata("ogr").createConnection(str(path), {})
 
 
-def tables(path: Path) -> list[str]:
-    """The names of the file's tables, in lower case, as SQLite ignores it."""
+def tables(path: Path) -> dict[str, str]:
+    """The file's tables, with the time of each one's last change. Names are in lower case, as SQLite ignores it."""
     try:
-        return [row[-1].lower() for row in _connect(path).executeSql("SELECT table_name FROM gpkg_contents")]
+        rows = _connect(path).executeSql("SELECT table_name, CAST(last_change AS TEXT) FROM gpkg_contents")
     except SQL_ERRORS as error:
         raise InputError(tr("{} is not a GeoPackage that can be opened. Choose another file.").format(path)) from error
+    return {row[-2].lower(): row[-1] for row in rows}
 
 
-def replaced_by(names: list[str]) -> set[str]:
+def replaced_by(names: Collection[str]) -> set[str]:
     """The tables that must go when these arrive: nothing of an old survey may stay beside a new one."""
     return {*names, *(TABLES if SURVEY in names else ()), *([TREND] if GROUND in names else ())}
 
@@ -46,34 +52,41 @@ def replaced_by(names: list[str]) -> set[str]:
 def merge(fresh: Path, destination: Path, kept: Collection[str] = ()) -> None:
     """Replace the destination's tables by the fresh file's, all but ``kept``. A failure leaves it as it was.
 
-    The slow part, copying, goes to tables with passing names. Only renaming touches the old ones.
+    The slow part, copying, goes to tables with passing names. One short transaction then swaps them for the old ones.
     """
-    connection, quoted = _connect(destination), QgsSqliteUtils.quotedIdentifier
-    new = [name for name in tables(fresh) if name not in kept]
-    old = sorted(replaced_by(new) & set(tables(destination)))
-    mark = uuid.uuid4().hex[:6]
+    quoted = QgsSqliteUtils.quotedIdentifier
+    passing = {name: f"new_{uuid.uuid4().hex[:6]}_bird_detector" for name in tables(fresh) if name not in kept}
+    with _merging:
+        try:
+            for name, copy in passing.items():
+                _copy(fresh, name, destination, copy)
+            old = sorted(replaced_by(passing) & set(tables(destination)))
+            drops = [f"DROP TABLE {quoted(name)}" for name in old]
+            renames = [f"ALTER TABLE {copy} RENAME TO {quoted(name)}" for name, copy in passing.items()]
+            _all_or_none(destination, next(iter(passing.values())), drops + renames)
+        finally:
+            for name in filter(_PASSING.fullmatch, tables(destination)):  # also those that a crash of QGIS left
+                with contextlib.suppress(*SQL_ERRORS):
+                    _connect(destination).executeSql(f"DROP TABLE {name}")
 
-    def rename(name: str, to: str) -> None:
-        connection.executeSql(f"ALTER TABLE {quoted(name)} RENAME TO {quoted(to)}")
 
-    def drop(name: str) -> None:
-        with contextlib.suppress(*SQL_ERRORS):  # a spare table does no harm
-            connection.executeSql(f"DROP TABLE {quoted(name)}")
+def _all_or_none(path: Path, table: str, statements: Iterable[str]) -> None:
+    """A transaction needs the file open for writing, as a layer of one of its tables that stays."""
+    own = f"{path.parent}/./{path.name}"  # layers that spell the path alike share a connection, and the map's must not
+    layer = QgsVectorLayer(f"{own}|layername={table}", table, "ogr")
+    transaction = layer.isValid() and layer.dataProvider().enterUpdateMode() and QgsTransaction.create(own, "ogr")
+    if not transaction:
+        raise OSError(tr("{} is read-only. Choose another file.").format(path))
 
-    try:
-        with contextlib.ExitStack() as undo:
-            for name in new:
-                undo.callback(drop, f"{name}_new_{mark}")
-                _copy(fresh, name, destination, f"{name}_new_{mark}")
-            moves = [(name, f"{name}_old_{mark}") for name in old] + [(f"{name}_new_{mark}", name) for name in new]
-            for name, to in moves:
-                rename(name, to)
-                undo.callback(rename, to, name)
-            undo.pop_all()
-    except SQL_ERRORS as error:
-        raise OSError(str(error)) from error
-    for name in old:
-        drop(f"{name}_old_{mark}")
+    def need(outcome: tuple[bool, str]) -> None:
+        if not outcome[0]:
+            transaction.rollback()
+            raise OSError(outcome[1])
+
+    need(transaction.begin())
+    for statement in statements:
+        need(transaction.executeSql(statement))
+    need(transaction.commit())
 
 
 def _copy(source: Path, table: str, destination: Path, name: str) -> None:

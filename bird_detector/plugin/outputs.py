@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import uuid
 from pathlib import Path
@@ -23,7 +24,8 @@ from qgis.core import (
 
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.options import Kind, Option
-from ..spec.survey import BIRDS, CANDIDATES, COVERAGE, SURVEY, TABLES
+from ..spec.replacing import replace_files
+from ..spec.survey import BASELINE, BIRDS, PLOTS, SURVEY, TABLES
 from ..spec.tools._census import CHANGE, GROUND, TREND
 from . import geopackage, rasters, styles, vectors
 from .inputs import Inputs, given
@@ -32,7 +34,7 @@ from .review.protect import protect_review
 from .text import tr
 
 MEMORY = "memory:"
-SHAPEFILE_INDEXES = (".qix", ".sbn", ".sbx")
+DENSITY = "density"  #: the one raster that a tool writes unasked
 
 
 class _Styler(QgsProcessingLayerPostProcessorInterface):
@@ -77,19 +79,28 @@ class Destination:
         self.would_be_missed = temporary and option.required and (self.project is not None or not is_layer)
 
         self.is_geopackage = self.path.suffix.lower() == ".gpkg"
-        self.fresh, self.kept = self.path, self._own_survey(inputs, context)
+        self.fresh, self.kept = self.path, set()
         if self.path.is_file():
+            if self.is_geopackage and option.table == PLOTS and self._is_read_as("input", inputs, context):
+                self.kept = set(TABLES) - {PLOTS, BASELINE}  # plots join their own survey
             open_layers = self._open_layers(context.project())
             self._check_replaceable(open_layers)
             if is_layer or self.is_geopackage or open_layers:
                 self.fresh = self.path.with_name(f"{self.path.stem}-new-{uuid.uuid4().hex[:6]}{self.path.suffix}")
+                # The engine reads an earlier review at its end, with the edits that were saved until then.
+                self.seen = None if self._is_read_as("review", inputs, context) else self._stamps()
 
-    def _own_survey(self, inputs: Inputs, context: QgsProcessingContext) -> set[str]:
-        """The tables to leave as they are, where a tool adds to the survey that it reads, as ``sample`` does."""
-        if not (self.is_geopackage and self.path.is_file() and self.option.table in set(TABLES) - {BIRDS}):
-            return set()
-        layers = (vectors.layer_of(inputs.algorithm, "INPUT", value, context) for value in inputs.values["input"])
-        return {BIRDS, CANDIDATES, COVERAGE, SURVEY} if any(map(self._holds, filter(None, layers))) else set()
+    def _is_read_as(self, name: str, inputs: Inputs, context: QgsProcessingContext) -> bool:
+        values = inputs.values.get(name, ())
+        layers = (vectors.layer_of(inputs.algorithm, name.upper(), value, context) for value in values)
+        return any(map(self._holds, filter(None, layers)))
+
+    def _stamps(self) -> dict[str, Any]:
+        """When each of its tables, or else each of its files, last changed."""
+        if self.is_geopackage:
+            return geopackage.tables(self.path)
+        files = [self.path, *([self.path.with_suffix(".dbf")] if self.path.suffix == ".shp" else [])]
+        return {file.name: file.stat().st_mtime_ns for file in files if file.exists()}
 
     def _holds(self, layer: QgsMapLayer) -> bool:
         path = _parts(layer).get("path", "")
@@ -107,6 +118,9 @@ class Destination:
             taken = bool((coming - self.kept) & set(geopackage.tables(self.path))) or not self.option.table
         if taken and not self.overwrite:
             raise InputError(self._taken())
+        self._check_not_edited(open_layers)
+
+    def _check_not_edited(self, open_layers: list[QgsMapLayer]) -> None:
         for layer in open_layers:
             if layer.isEditable():
                 message = tr("The layer '{}' of {} is being edited. Save or discard the edits, then run again.")
@@ -119,31 +133,38 @@ class Destination:
         )
         return message.format(self.path)
 
-    def put_in_place(self) -> None:
+    def put_in_place(self, project: QgsProject | None) -> None:
+        """The run may have been long, and the user or another job may have worked on the old file meanwhile."""
         if self.fresh == self.path:
             return
         try:
-            if self.is_geopackage:
-                coming = geopackage.replaced_by(geopackage.tables(self.fresh))
-                if not self.overwrite and (coming - self.kept) & set(geopackage.tables(self.path)):
-                    raise OSError(self._taken())
+            self._check_not_edited(self._open_layers(project))
+            merging = self.is_geopackage and self.path.exists()
+            now = self._stamps() if self.path.exists() else {}
+            lost = now.keys() & (geopackage.replaced_by(geopackage.tables(self.fresh)) - self.kept if merging else now)
+            if lost and not self.overwrite:
+                raise InputError(self._taken())
+            if self.seen is not None and any(now[name] != self.seen.get(name) for name in lost):
+                raise InputError(tr("It was edited during the run."))
+            if merging:
                 geopackage.merge(self.fresh, self.path, self.kept)
-                self.fresh.unlink()
+                self.discard()
             else:
-                self._replace_files()
-        except OSError as error:
+                ending = slice(len(self.fresh.stem), None)
+                moves = {file: file.with_name(self.path.stem + file.name[ending]) for file in self._fresh_files()}
+                replace_files(moves, self.path)
+        except (OSError, InputError) as error:
             message = tr("{} could not be changed, so the result was kept as {}. The cause: {}")
             raise BirdDetectorError(message.format(self.path, self.fresh.name, error)) from error
 
-    def _replace_files(self) -> None:
-        """The main file goes first: if Windows refuses because it is open, the old result is still whole."""
-        self.fresh.replace(self.path)
-        for file in list(self.path.parent.iterdir()):
-            if file.stem == self.fresh.stem:
-                file.replace(self.path.with_suffix(file.suffix))
-        if self.path.suffix.lower() == ".shp":
-            for suffix in SHAPEFILE_INDEXES:
-                self.path.with_suffix(suffix).unlink(missing_ok=True)
+    def discard(self) -> None:
+        """Remove what the engine wrote under the passing name."""
+        for file in self._fresh_files() if self.fresh != self.path else ():
+            with contextlib.suppress(OSError):  # on Windows, a virus scanner may hold it
+                file.unlink()
+
+    def _fresh_files(self) -> list[Path]:
+        return [file for file in self.path.parent.iterdir() if file.name.startswith(self.fresh.stem)]
 
     def hand_over(self, context: QgsProcessingContext) -> str:
         """Have Processing load the layer, if that was asked, and give the value that later steps can open."""
@@ -207,7 +228,7 @@ def destinations(
     for option in algorithm.tool.options.declared():
         if option.kind in OUTPUT_KINDS:
             values = given(parameters.get(option.name.upper()), context)
-            goes_beside = is_raster(option) or ("html" in option.extensions and not option.advanced)
+            goes_beside = option.name == DENSITY or ("html" in option.extensions and not option.advanced)
             if values or option.required or goes_beside:  # there, the engine might touch a file that is open
                 value = next(iter(values), QgsProcessing.TEMPORARY_OUTPUT)
                 found.append(Destination(algorithm, option, value, context, inputs))

@@ -24,12 +24,12 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QFileInfo, Qt
 
 from ..spec.errors import BirdDetectorError, InputError
+from ..spec.imagery import IMAGE_EXTENSIONS
 from .engine.process import Cancelled
 from .text import tr
 from .vectors import reprojected
 
 ONLY_QGIS_READS = (".ecw", ".sid")
-IMAGES = (".tif", ".tiff", ".vrt", ".jp2", ".jpg", ".jpeg", ".png")
 MARGIN_PX = 96  # around the extent, so that a bird on its edge is seen whole
 WEB_PIXEL_CM = 2.0
 WEB_MAX_PIXELS = 1e9
@@ -112,10 +112,14 @@ def resolve(
         raise InputError(tr("The imagery '{}' cannot be found. Choose a raster layer or a file.").format(name))
     source = layer.source()
     readable = QFileInfo(source).isFile() and not source.lower().endswith(ONLY_QGIS_READS)
-    has_no_grid = layer.extent() == QgsRectangle(0, -layer.height(), layer.width(), 0)
-    if readable and (has_no_grid or layer.crs() == layer.dataProvider().crs()):  # a CRS set in QGIS is not in the file
+    crs_is_the_files = layer.crs() == layer.dataProvider().crs()  # and was not set in QGIS
+    if readable and (crs_is_the_files or _has_no_grid(layer)):
         return source
     return Copy(layer, extent, pixel_cm, context)
+
+
+def _has_no_grid(layer: QgsRasterLayer) -> bool:
+    return layer.extent() == QgsRectangle(0, -layer.height(), layer.width(), 0)
 
 
 def is_plain(imagery: str | Copy) -> bool:
@@ -124,9 +128,9 @@ def is_plain(imagery: str | Copy) -> bool:
         return False
     path = Path(imagery)
     if path.is_dir():
-        path = min((file for file in path.iterdir() if file.suffix.lower() in IMAGES), default=path)
+        path = next((file for file in path.rglob("[!.]*") if file.suffix.lower() in IMAGE_EXTENSIONS), path)
     layer = QgsRasterLayer(str(path), "", "gdal")
-    return layer.isValid() and not layer.dataProvider().crs().isValid()
+    return layer.isValid() and _has_no_grid(layer)
 
 
 def free_name(beside: Path) -> Path:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -22,8 +21,10 @@ from qgis.core import (
     QgsVectorLayer,
     QgsWkbTypes,
 )
+from qgis.PyQt.QtCore import QFileInfo
 
 from ..spec.errors import InputError
+from ..spec.options import split_source
 from ..spec.survey import FORMATS
 from .text import tr
 
@@ -49,12 +50,19 @@ def as_file(
             return value  # a label format that QGIS cannot read, or a mistake that the engine will name
         raise InputError(tr("A layer cannot be read. Add it to the project again."))
     differs = layer.isModified() or layer.crs() != layer.dataProvider().crs() or layer.vectorJoins()
-    if isinstance(value, str) and not differs and not layer.subsetString() and Path(value.split("|")[0]).exists():
+    differs = differs or "|geometrytype=" in layer.source()  # one kind of shape, of a file that mixes them
+    if isinstance(value, str) and not differs and not layer.subsetString() and _is_plain_source(value):
         return value
     path, table = algorithm.parameterAsCompatibleSourceLayerPathAndLayerName(
         {key: value}, key, context, [] if differs else list(FORMATS), "gpkg", feedback
     )
     return f"{path}|layername={table}" if table else path
+
+
+def _is_plain_source(source: str) -> bool:
+    """Whether it is a file and at most a layer's name, which is all that the engine understands."""
+    path, table = split_source(source)
+    return "|" not in (table or "") and QFileInfo(str(path)).exists()
 
 
 def area_within(extent: QgsReferencedRectangle, area: str | None, context: QgsProcessingContext) -> str:

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsProcessingFeedback
-from qgis.PyQt.QtCore import QLockFile
+from qgis.PyQt.QtCore import QDir, QLockFile
 
 from ...spec.errors import BirdDetectorError, InputError
 from ...spec.tools import doctor
@@ -47,9 +47,9 @@ def runtime_for(device: str) -> str | None:
 
 
 def check(python: str, device: str, feedback: QgsProcessingFeedback) -> dict[str, Any]:
-    """Load all that detection needs, and run a real inference."""
+    """Load all that detection needs, which also compiles it for the first run, and run a real inference."""
     feedback.setProgressText(tr("Testing the engine"))
-    run_code(python, "from bird_detector import detect", [], feedback)
+    run_code(python, "from bird_detector.pipelines import delivery, detect", [], feedback)
     return run_tool(python, doctor.TOOL, {"device": device}, feedback)
 
 
@@ -89,7 +89,7 @@ def install(
             message = tr("The new engine failed its test ({}), so it was not kept. See 'If it fails' in the help.")
             raise BirdDetectorError(message.format(crash.cause)) from crash
         finally:
-            shutil.rmtree(uv.program.parent, ignore_errors=True)  # until now, the downloads would speed up another try
+            _delete(uv.program.parent)  # until now, the downloads would speed up another try
         new.save()
         return result
 
@@ -97,7 +97,14 @@ def install(
 def remove() -> None:
     with _alone():
         (state.home() / "engine.json").unlink(missing_ok=True)
-    shutil.rmtree(state.home())
+    if not _delete(state.home()):
+        message = tr("Some of {} is in use. Close QGIS, and delete that folder.")
+        raise BirdDetectorError(message.format(state.home()))
+
+
+def _delete(folder: Path) -> bool:
+    """Unlike Python on Windows, Qt deletes read-only files and paths of over 260 characters."""
+    return QDir(str(folder)).removeRecursively()
 
 
 @contextlib.contextmanager
@@ -122,4 +129,4 @@ def _sweep() -> None:
     record = state.record()
     for folder in state.home().glob("env-*"):
         if record is None or folder.name != record.folder:
-            shutil.rmtree(folder, ignore_errors=True)  # what is still in use goes the next time
+            _delete(folder)  # what is still in use goes the next time

@@ -16,7 +16,8 @@ from ...spec.options import Tool
 from ..text import tr
 from . import isolation, network, process, state
 
-_FROM_PLUGIN = "import sys; sys.path[0] = sys.argv.pop(1); "
+#: The arguments come on standard input, since a command line on Windows holds only a few hundred paths.
+_FROM_PLUGIN = "import sys; sys.path[0] = sys.argv.pop(); import json; sys.argv += json.loads(input()); "
 _COMMAND_LINE = "from bird_detector.cli import main; main()"
 
 
@@ -77,9 +78,11 @@ def run_code(
 ) -> dict[str, Any]:
     """Run Python code that can import the engine. ``aliases`` renames, in its messages, files with passing names."""
     listener = _Listener(feedback, aliases or {})
-    command = [python, "-c", _FROM_PLUGIN + code, str(ROOT), *arguments]
+    command, request = [python, "-c", _FROM_PLUGIN + code, str(ROOT)], json.dumps(list(arguments)) + "\n"
     try:
-        status = process.run(command, environment(), listener.on_output, listener.on_error, feedback.isCanceled)
+        status = process.run(
+            command, environment(), listener.on_output, listener.on_error, feedback.isCanceled, request
+        )
     except OSError as error:
         status, listener.last_words = 1, str(error)
     if status == 0:

@@ -10,7 +10,6 @@ import sys
 import zipfile
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
-from urllib.request import url2pathname
 
 from qgis.core import QgsProcessingFeedback
 
@@ -45,7 +44,8 @@ class Uv:
 
     def _wheel(self) -> bytes:
         if self.wheels:
-            addresses = [file.as_uri() for file in self.wheels.glob("uv-*.whl")]
+            files = {file.as_uri(): file for file in self.wheels.glob("uv-*.whl")}
+            addresses = list(files)
         else:
             page = f"{(self.index or network.PYPI).rstrip('/')}/uv/"
             addresses = uv_wheel.links(network.download(page, self.feedback).decode(errors="replace"), page)
@@ -54,7 +54,7 @@ class Uv:
             message = tr("{} has no wheel of the installer, uv, for this computer. Add one, or use another source.")
             raise InputError(message.format(self.wheels or urlsplit(self.index or network.PYPI).hostname))
         if self.wheels:
-            return Path(url2pathname(urlsplit(address).path)).read_bytes()
+            return files[address].read_bytes()
         content = network.download(address.partition("#")[0], self.feedback)
         for digest in parse_qs(urlsplit(address).fragment).get("sha256", []):
             if digest != hashlib.sha256(content).hexdigest():

@@ -159,6 +159,15 @@ def test_it_is_a_step_of_a_model(colony, reference):
     assert [feature["total"] for feature in layer.getFeatures()] == [len(reference)] * len(reference)
 
 
+def test_an_area_that_qgis_took_from_a_file_of_mixed_shapes(colony, tmp_path):
+    area = quarters(colony)[1]
+    shapes = polygon(area, colony.crs(), LONLAT).geometry(), QgsGeometry.fromWkt("Point (1 2)")
+    features = [{"type": "Feature", "properties": {}, "geometry": json.loads(shape.asJson())} for shape in shapes]
+    (tmp_path / "mixed.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    found = points(detect(INPUT=colony, AOI=f"{tmp_path}/mixed.geojson|geometrytype=Polygon"))
+    assert found and all(map(area.contains, found))
+
+
 def test_cancel_leaves_no_output(colony, tmp_path):
     feedback = QgsProcessingFeedback()
     feedback.progressChanged.connect(feedback.cancel)

@@ -158,6 +158,42 @@ def test_a_merge_that_fails_at_its_last_step_changes_nothing(survey, tmp_path):
     assert (sorted(geopackage.tables(survey)), query(survey, "SELECT * FROM birds")) == (tables, birds)
 
 
+def test_what_a_crash_left_of_a_merge_goes_with_the_next(survey, tmp_path):
+    add_table(survey, "new_0a1b2c_bird_detector")
+    add_table(tmp_path / "fresh.gpkg", "notes")
+    tables = set(geopackage.tables(survey))
+    geopackage.merge(tmp_path / "fresh.gpkg", survey)
+    assert set(geopackage.tables(survey)) ^ tables == {"notes", "new_0a1b2c_bird_detector"}
+
+
+@pytest.mark.parametrize(("saved", "cause"), [(True, "edited during the run"), (False, "is being edited")])
+def test_edits_made_during_a_run_are_kept_and_so_is_its_result(colony, survey, reference, saved, cause):
+    layer, feedback = open_layer(f"{survey}|layername=birds"), QgsProcessingFeedback()
+
+    def edit():
+        feedback.progressChanged.disconnect(edit)
+        layer.startEditing()
+        layer.changeAttributeValue(1, layer.fields().lookupField("status"), "confirmed")
+        assert not saved or layer.commitChanges()
+
+    feedback.progressChanged.connect(edit)
+    with pytest.raises(QgsProcessingException, match=f"kept as survey-new-.*{cause}"):
+        processing.run(DETECT, {"INPUT": colony, "OUTPUT": str(survey), "OVERWRITE": True}, feedback=feedback)
+    assert saved or layer.commitChanges()
+    assert query(survey, "SELECT fid FROM birds WHERE status = 'confirmed'") == [(1,)]
+    (kept,) = survey.parent.glob("survey-new-*.gpkg")
+    assert query(kept, "SELECT count(*) FROM birds") == [(len(reference),)]
+
+
+def test_a_run_cancelled_at_its_very_end_leaves_only_the_old_file(colony, survey):
+    feedback, before = QgsProcessingFeedback(), survey.read_bytes()
+    feedback.progressChanged.connect(lambda percent: percent == 100 and feedback.cancel())
+    with pytest.raises(QgsProcessingException, match="Cancelled"):
+        processing.run(DETECT, {"INPUT": colony, "OUTPUT": str(survey), "OVERWRITE": True}, feedback=feedback)
+    assert [file.name for file in survey.parent.glob("*.gpkg")] == [survey.name]
+    assert survey.read_bytes()[100:] == before[100:]  # SQLite's header counts the times that it was opened
+
+
 def test_an_open_shapefile_is_replaced_with_its_side_files(colony, reference, tmp_path):
     path, options = tmp_path / "birds.shp", QgsVectorFileWriter.SaveVectorOptions()
     options.driverName = "ESRI Shapefile"
