@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import _thread
 import argparse
 import contextlib
 import dataclasses
 import gc
+import io
 import json
 import logging
 import os
@@ -22,30 +24,32 @@ from .spec.messages import PROGRESS, log
 from .spec.options import Kind, Option, Tool
 from .spec.tools import all_tools
 
+_TIME_TO_TIDY_S = 5
+
 
 class _Terminal(logging.Handler):
     """Messages for a person, with a progress bar where there is a terminal."""
 
     def __init__(self) -> None:
-        from tqdm import tqdm
-
         super().__init__()
-        self._tqdm = tqdm
         self._bar: Any = None
+        if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe has a code page that lacks most scripts
+            sys.stdout.reconfigure(errors="backslashreplace")
 
     def emit(self, record: logging.LogRecord) -> None:
-        text = record.getMessage()
-        if record.levelno == PROGRESS:
+        text, write = record.getMessage(), print if self._bar is None else self._bar.write
+        if record.levelno == logging.INFO:
+            with contextlib.suppress(BrokenPipeError):  # as after "| head": the output file is still wanted
+                write(text, file=sys.stdout)
+        elif record.levelno != PROGRESS:
+            write(f"{record.levelname.capitalize()}: {text}", file=sys.stderr)
+        elif sys.stderr.isatty():
             if self._bar is None:
-                style = "{l_bar}{bar}| {elapsed}, {remaining} left"
-                self._bar = self._tqdm(total=1, bar_format=style, leave=False, disable=None)
+                from tqdm import tqdm
+
+                self._bar = tqdm(total=1, bar_format="{l_bar}{bar}| {elapsed}, {remaining} left", leave=False)
             self._bar.set_description_str(text, refresh=False)
             self._bar.update(record.__dict__["fraction"] - self._bar.n)
-        elif record.levelno == logging.INFO:
-            with contextlib.suppress(BrokenPipeError):  # as after "| head": the output file is still wanted
-                self._tqdm.write(text, sys.stdout)
-        else:
-            self._tqdm.write(f"{record.levelname.capitalize()}: {text}", sys.stderr)
 
     def finish(self, result: Any) -> None:
         if self._bar is not None:
@@ -81,13 +85,18 @@ class _JsonLines(logging.Handler):
             if not self._finished:
                 print(json.dumps(message, default=str), flush=True)
             self._finished |= last
-        except OSError:  # whoever started the run has gone
-            os._exit(1)
+        except OSError:  # whoever started the run has gone, or has cancelled it
+            self._finished = True
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails to flush it at the end
+            deadline = threading.Timer(_TIME_TO_TIDY_S, os._exit, [1])
+            deadline.daemon = True
+            deadline.start()
+            _thread.interrupt_main(signal.SIGTERM)
         finally:
             self.release()
 
 
-def _add_option(parser: Any, option: Option) -> None:
+def _add_option(group: Any, option: Option) -> None:
     shown = option.default not in (None, (), False, dataclasses.MISSING)
     settings: dict[str, Any] = {"help": (option.help + shown * f" Default: {option.default}.").replace("%", "%%")}
     if option.kind is Kind.FLAG:
@@ -96,26 +105,26 @@ def _add_option(parser: Any, option: Option) -> None:
         settings["type"] = {Kind.NUMBER: float, Kind.INTEGER: int}.get(option.kind, str)
         settings["choices"] = option.choices or None
     if option.positional:
-        parser.add_argument(option.name, metavar=option.name.upper(), nargs="+" if option.many else None, **settings)
+        group.add_argument(option.name, metavar=option.name.upper(), nargs="+" if option.many else None, **settings)
         return
     if option.many:
         settings["action"] = "append"
     flags = ["-o", option.flag] if option.name == "output" else [option.flag]
-    parser.add_argument(*flags, required=option.required, default=argparse.SUPPRESS, **settings)
+    group.add_argument(*flags, required=option.required, default=argparse.SUPPRESS, **settings)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="bird-detector", description="Find, name and count birds.")
-    parser.add_argument("--version", action="version", version=version())
-    parser.add_argument("--json", action="store_true", help="Print messages and the result as JSON lines.")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+def parser() -> argparse.ArgumentParser:
+    whole = argparse.ArgumentParser(prog="bird-detector", description="Find, name and count birds.")
+    whole.add_argument("--version", action="version", version=version())
+    whole.add_argument("--json", action="store_true", help="Print messages and the result as JSON lines.")
+    commands = whole.add_subparsers(metavar="COMMAND", required=True)
     for tool in all_tools():
         command = commands.add_parser(tool.command, help=tool.help.splitlines()[0], description=tool.help)
         command.set_defaults(tool=tool)
         advanced = command.add_argument_group("advanced options")
         for option in tool.options.declared():
             _add_option(advanced if option.advanced else command, option)
-    return parser
+    return whole
 
 
 def _run(tool: Tool, values: dict[str, Any]) -> Any:
@@ -137,17 +146,22 @@ def _run(tool: Tool, values: dict[str, Any]) -> Any:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    values = vars(_parser().parse_args(arguments))
+    values = vars(parser().parse_args(arguments))
     handler = _JsonLines() if values.pop("json") else _Terminal()
     log.addHandler(handler)
     log.setLevel(PROGRESS)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(ending) != signal.SIG_IGN:  # nohup
+            signal.signal(ending, signal.default_int_handler)  # so that temporary files are removed
     result, status = None, 0
     try:
         result = _run(values.pop("tool"), values)
     except BirdDetectorError as error:
         log.error("%s", error)
         status = error.exit_status
+    except MemoryError:
+        log.error("Memory ran out. Close other programs, or give a smaller part of the input, and run it again.")
+        status = 1
     except KeyboardInterrupt:
         log.error("Stopped before the end. Detection and training carry on from here if run again.")
         status = 1

@@ -145,7 +145,8 @@ def _probe(
     spots = rng.uniform(blocks[:, :2], blocks[:, 2:])
     spots = spots[shapely.intersects_xy(area, spots)] if area is not None else spots
     side = min(_SPOT_SIDE, detector.tile)
-    corners = np.unique(np.minimum(spots[:_SPOTS] * zoom.factors // side * side, size - 1).astype(int), axis=0)
-    boxes = [(x, y, min(x + side, size[0]), min(y + side, size[1])) for x, y in corners.tolist()]
+    corners = np.minimum(spots[:_SPOTS] * zoom.factors // side * side, size - 1).astype(int)
+    from_the_top = np.unique(corners[:, ::-1], axis=0).tolist()  # a JPEG can only be decoded downwards
+    boxes = [(x, y, min(x + side, size[0]), min(y + side, size[1])) for y, x in from_the_top]
     sightings = look(raster, detector, [Window(box, box) for box in boxes], zoom, floor, 0.5)
     return Detections.join(sighting.found for sighting in sightings)
