@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -117,6 +118,17 @@ class _Batches(IterableDataset):
 
 def torch_device(name: str = "auto") -> torch.device:
     return torch.device(("cuda" if torch.cuda.is_available() else "cpu") if name == "auto" else name)
+
+
+@contextlib.contextmanager
+def downloading_weights() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:
+        raise BirdDetectorError(
+            f"The network's starting weights could not be downloaded ({error}). Connect to the internet for the "
+            "first run, or train Bird Detector's own network, which needs no download."
+        ) from error
 
 
 def fit(

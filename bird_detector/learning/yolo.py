@@ -19,7 +19,7 @@ from torchvision.ops import box_convert, complete_box_iou_loss
 
 from ..spec.card import Card
 from .export import write
-from .fit import Centres
+from .fit import Centres, downloading_weights
 from .loss import Batch
 from .network import STRIDE
 from .scenes import UNKNOWN
@@ -99,9 +99,9 @@ class YoloV4(nn.Module):
             levels[i] = self.after_up[i](torch.cat([self.lateral[i](levels[i]), above], 1))
         for i in (0, 1):
             levels[i + 1] = self.after_down[i](torch.cat([self.down[i](levels[i]), levels[i + 1]], 1))
-        return [self._boxes(head(levels[i]), i) for i, head in enumerate(self.heads)]
+        return [self.boxes(head(levels[i]), i) for i, head in enumerate(self.heads)]
 
-    def _boxes(self, raw: Tensor, level: int) -> Tensor:
+    def boxes(self, raw: Tensor, level: int) -> Tensor:
         count, _, rows, columns = raw.shape
         raw = raw.reshape(count, 3, -1, rows, columns).permute(0, 1, 3, 4, 2)
         across, down = (torch.arange(side, device=raw.device) for side in (columns, rows))
@@ -109,6 +109,12 @@ class YoloV4(nn.Module):
         centres = (cells + 0.5 + (raw[..., :2].sigmoid() - 0.5) * _REACH[level]) * STRIDES[level]
         sizes = raw[..., 2:4].clamp(-4, 4).exp() * self.anchors[level, :, None, None]
         return torch.cat([centres, sizes, raw[..., 4:]], -1)
+
+
+def build(classes: int, sizes: NDArray[np.floating], width: float, seed: int) -> YoloV4:
+    """For birds of these widths and heights."""
+    with downloading_weights():
+        return YoloV4(classes, anchors(sizes, seed), width, imagenet=width == 1)
 
 
 def _corners(boxes: Tensor) -> Tensor:

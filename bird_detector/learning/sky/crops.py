@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -17,21 +17,21 @@ from .fliers import Flier, flight
 from .patches import SIDE
 from .scenery import TIMES, Planes, heading, scenery
 
-_ON_BIRDS, _ON_BACKGROUND = 0.3, 0.33  #: shares of the crops; the rest are of drawn scenery
+_ON_BIRDS, _ON_BACKGROUND = 0.28, 0.32  #: shares of the crops; the rest are of drawn scenery
+_CLUTTERED = 1.3  #: grey levels of fine detail around a bird, at which it is half as plain
 _LEAST_BOX = 20  #: around a drawn bird. It teaches no size, as only the labels know how loose a box should be
 
 
 @dataclass(frozen=True)
 class Props:
-    """What is drawn once for a whole run."""
+    """What is drawn once for many crops."""
 
     scenery: Sequence[Scene]
     fliers: Sequence[Flier]
     noise: Planes
 
     @classmethod
-    def drawn(cls, count: int, patches: Sequence[Scene], rng: Generator) -> Props:
-        backdrops = [patch for patch in patches if not len(patch.boxes) and patch.complete is None]
+    def drawn(cls, count: int, backdrops: Sequence[Scene], rng: Generator) -> Props:
         noise = rng.standard_normal((3, 512, 512), np.float32)
         noise[:, 384:] = np.stack([cv2.GaussianBlur(plane, (0, 0), 0.7) * 1.7 for plane in noise[:, 384:]])
         return cls([scenery(backdrops, rng) for _ in range(count)], [Flier.drawn(rng) for _ in range(count)], noise)
@@ -41,15 +41,15 @@ class StackCropper:
     def __init__(self, patches: Sequence[Scene], props: Props) -> None:
         self._props = props
         self._pools = [[patch for patch in patches if bool(len(patch.boxes)) == birds] for birds in (True, False)]
-        self._odds = [np.cumsum([patch.weight or 1 for patch in pool]) for pool in self._pools]
+        self._scenery_odds = np.cumsum([patch.weight or 1 for patch in props.scenery])
 
-    def draw(self, size: int, still: bool, rng: Generator) -> Scene:
-        """A ``still`` crop shows one frame three times."""
+    def draw(self, size: int, still: bool, rng: Generator) -> tuple[Scene, list[float]]:
+        """A crop, and how plain each of its birds is. A ``still`` crop shows one frame three times."""
         kind = int(np.searchsorted([_ON_BIRDS, _ON_BIRDS + _ON_BACKGROUND], rng.random()))
         if kind < len(self._pools) and self._pools[kind]:
-            patch = self._pools[kind][np.searchsorted(self._odds[kind], rng.random() * self._odds[kind][-1])]
+            patch = self._pools[kind][rng.integers(len(self._pools[kind]))]
         else:
-            patch = self._props.scenery[rng.integers(len(self._props.scenery))]
+            patch = self._props.scenery[np.searchsorted(self._scenery_odds, rng.random() * self._scenery_odds[-1])]
         # Alignment is never exact, and sometimes fails.
         slip = log_uniform(rng, 0.1, 1.5 if rng.random() < 0.75 else 12) * (rng.random() < 0.3)
         planes, crop = _cut(patch, size, heading(rng) * slip, still, rng)
@@ -64,7 +64,8 @@ class StackCropper:
             speck.paste(planes, np.tile(rng.uniform(0, size, 2), (3, 1)), _signed(log_uniform(rng, 8, 120), rng), True)
         if rng.random() < (0.6 if kind else 0.25):
             crop = self._add_birds(planes, crop, noise, still, rng)
-        return Scene(self._filmed(planes, noise, still, rng), crop.boxes, crop.classes, crop.sized, crop.complete)
+        plain = [_plainness(planes[1], box, noise) for box in crop.boxes]
+        return replace(crop, pixels=self._filmed(planes, noise, still, rng)), plain
 
     def _flier(self, rng: Generator) -> Flier:
         return self._props.fliers[rng.integers(len(self._props.fliers))]
@@ -106,6 +107,19 @@ class StackCropper:
         # Time runs either way, and at a clip's end one neighbour stands for both.
         order = (1, 1, 1) if still else ((0, 1, 2), (2, 1, 0), (0, 1, 0))[int(rng.random() * 2.12)]
         return cv2.merge([strip[time * size : (time + 1) * size] for time in order])
+
+
+def _plainness(plane: Planes, box: Any, noise: float) -> float:
+    """From 0, for a bird that is faint or among trees and waves, to 1 for a strong one in open sky."""
+    x, y = ((box[:2] + box[2:]) / 2).clip(0, len(plane) - 1).astype(int).tolist()
+
+    def square(pixels: Any, reach: int) -> Any:
+        return pixels[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+
+    energy = float(np.linalg.norm(square(plane, 6) - np.median(square(plane, 12))))
+    detail = np.abs(plane - cv2.blur(plane, (5, 5)))
+    square(detail, max(int((box[2:] - box[:2]).max() * 0.6), 12))[:] = 0
+    return energy / (energy + 25 + 6 * noise) / (1 + float(square(detail, 32).mean() / _CLUTTERED) ** 2)
 
 
 def _signed(contrast: float, rng: Generator) -> float:

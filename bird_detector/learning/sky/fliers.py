@@ -22,6 +22,7 @@ _CIRCLE = np.array([rotation(turn)[0] for turn in np.arange(16) * math.pi / 8])
 class Flier:
     poses: Planes  #: how much of each pixel it covers, at the three times. The middle pose's weight is centred
     span: float  #: in pixels
+    blur: float
     strength: float  #: the root of its summed squares: how well it stands out of noise, for each level of contrast
 
     @classmethod
@@ -54,7 +55,7 @@ class Flier:
         if span > 4 and rng.random() < 0.15:  # a gull: part lighter than the sky, and part darker
             across = np.tensordot(heading(rng), np.indices((side, side)) - side // 2, 1)
             centred *= np.tanh(across * 6 / span + rng.uniform(0.3, 1.2)).astype(np.float32)
-        return cls(centred, span, float(np.linalg.norm(centred[1])))
+        return cls(centred, span, blur, float(np.linalg.norm(centred[1])))
 
     def paste(self, planes: Planes, places: NDArray[Any], contrast: float, frozen: bool = False) -> None:
         """At its three places. It hides what is behind it."""
@@ -74,10 +75,11 @@ class Flier:
         reach = int(self.span / 2) + 7
         left, top = (place.clip(0, planes.shape[1] - 1).astype(int) - reach).clip(0)
         near = planes[:, top : top + 2 * reach, left : left + 2 * reach]
-        clutter = cv2.meanStdDev(near[1] - cv2.blur(near[1], (9, 9)))[1].item()
+        clutter = cv2.meanStdDev(near[1] - cv2.blur(near[1], (13, 13)))[1].item()
         change = cv2.meanStdDev(near[1] - near[0])[1].item()
-        hiding = min(1.2 * clutter + 3 * change, 5 * clutter) if moving else 5 * clutter
-        return max(5 + 0.5 * self.span, hiding, noise * (1.5 + 7 / self.strength)), clutter
+        hiding = min(1.5 * clutter + 4 * change, 6 * clutter) if moving else 6 * clutter
+        unlike_cloud = 4 + 0.9 * self.span + 14 * max(self.blur - 1, 0)
+        return max(unlike_cloud, noise * (2 + 7 / self.strength)) + 0.8 * hiding, clutter
 
 
 def flight(place: NDArray[Any], velocity: NDArray[Any], rng: Generator) -> NDArray[np.float64]:

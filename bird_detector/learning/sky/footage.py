@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -155,6 +155,11 @@ def cut_patches(stretches: Sequence[Stretch], method: str, most: int, seed: int)
             marks = stretch.marks[stretch.marks.frame == index]
             cut[stretch] += patches(moment, marks, zoom(method, "full", clip.size), rng)
     return cut
+
+
+def backdrops(cut: Mapping[Stretch, Sequence[Scene]], stretches: Sequence[Stretch]) -> list[Scene]:
+    """The patches that are sure to hold no bird: even careful labels miss some, where birds are about."""
+    return [patch for stretch in stretches if not stretch.birds for patch in cut[stretch] if patch.complete is None]
 
 
 def assess(finder: Finder, stretches: Sequence[Stretch]) -> Evaluation:

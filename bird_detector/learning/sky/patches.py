@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...imagery.stacks import SPACING_S, Moment
 from ...pipelines.video.finding import resized
-from ...storage.labels import BIRD, boxes_of
+from ...storage.labels import BIRD, NON_BIRD, UNSURE, boxes_of
 from ..augment import log_uniform
 from ..scenes import Scene, boxes_around
 
@@ -30,7 +30,7 @@ def background_patches(size: Sequence[int]) -> int:
 
 
 def patches(moment: Moment, marks: pd.DataFrame, zoom: float, rng: Generator) -> list[Scene]:
-    """Patches on the frame's birds, and on the places that look most like one. Other marks are left untaught."""
+    """Patches on the frame's birds, and on the places that look most like one."""
     stack = resized(moment.stack(log_uniform(rng, *SPACINGS_S)), zoom)
     short = (SIDE - np.array(stack.shape[:2])).clip(0)
     stack = cv2.copyMakeBorder(stack, 0, short[0], 0, short[1], cv2.BORDER_REPLICATE)
@@ -39,14 +39,14 @@ def patches(moment: Moment, marks: pd.DataFrame, zoom: float, rng: Generator) ->
     sized = sizes.min(axis=1) > 0
     boxes = boxes_around((boxes[:, :2] + boxes[:, 2:]) / 2, np.where(sized[:, None], sizes, _POINT_PX))
     complete = np.ones(stack.shape[:2], bool)
-    for box in boxes[~birds]:
+    for box in boxes[marks.kind == UNSURE]:
         complete[_region(box, 8)] = False
 
     change = np.minimum(cv2.absdiff(stack[..., 1], stack[..., 0]), cv2.absdiff(stack[..., 1], stack[..., 2]))
     now = np.ascontiguousarray(stack[..., 1])
     evidence = cv2.GaussianBlur(change + cv2.absdiff(now, cv2.medianBlur(now, 5)) * np.float32(0.5), (5, 5), 1)
     whole = Scene.of_boxes(stack, [_centred(box, evidence) for box in boxes[birds]])
-    for box in boxes:
+    for box in boxes[marks.kind != NON_BIRD]:
         evidence[_region(box, 4)] = 0
     rows, columns = (side // _CELL for side in evidence.shape)
     odds = evidence[: rows * _CELL, : columns * _CELL].reshape(rows, _CELL, columns, _CELL).max((1, 3)).ravel() + 0.5

@@ -58,10 +58,16 @@ def heading(rng: Generator) -> NDArray[np.float64]:
 def _cloud(rng: Generator) -> Planes:
     planes = np.full((3, SIDE, SIDE), rng.uniform(60, 210), np.float32)
     for _ in range(rng.integers(1, 3)):
-        texture = _texture(rng, log_uniform(rng, 3, 40), rng.uniform(0.5, 1.4), log_uniform(rng, 1, 2.5))
+        texture = _texture(rng, log_uniform(rng, 2.5, 24), rng.uniform(0.35, 1.3), log_uniform(rng, 1, 2.5))
         if rng.random() < 0.5:  # with edges
-            texture = np.tanh((texture - rng.uniform(-1, 1)) * log_uniform(rng, 1, 5))
-        planes += _drifting(texture, heading(rng) * log_uniform(rng, 0.2, _MARGIN - 1)) * log_uniform(rng, 2, 40)
+            texture = np.tanh((texture - rng.uniform(-1.8, 1.8)) * log_uniform(rng, 1, 4))
+        texture *= log_uniform(rng, 3, 40)
+        for _ in range(rng.integers(1, 8) * (rng.random() < 0.4)):  # wisps, which are softer than any bird as faint
+            spread = log_uniform(rng, 2.3, 9)
+            x, y = (np.arange(len(texture)) - rng.uniform(0, len(texture), (2, 1))) / rng.uniform(1, 1.6, (2, 1))
+            wisp = np.outer(np.exp(-((y / spread) ** 2) / 2), np.exp(-((x / spread) ** 2) / 2))
+            texture += wisp * rng.uniform(-7, 7) * spread
+        planes += _drifting(texture, heading(rng) * log_uniform(rng, 0.4, _MARGIN - 1))
     return planes
 
 

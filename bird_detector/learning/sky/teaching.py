@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...pipelines.video.finding import METHOD, STILL_MAP
 from ...spec.card import Card
@@ -19,40 +20,89 @@ from ..fit import Centres, Plan
 from ..loss import Batch, loss
 from ..network import STRIDE, Maps
 from ..scenes import Scene
+from ..yolo import YoloMethod
 from .crops import Props, StackCropper
 from .network import SkyNetwork
 
 _SIZES = (96, 96, 96, 128)  #: of crops. The larger show what the network sees far from any edge
+_LOGITS = (0.5, 3.0)  #: of the least and the most plain of birds: scores of 0.62 and 0.95
+_GRADING = 0.12
 _TILE = 1344  #: six of them cover 4K with the least to spare
 
 
 @dataclass(frozen=True)
-class Draw:
-    """Batches whose first crops are single frames."""
+class _Draw:
+    """Batches whose first crops are single frames, with how plain each bird is."""
 
     cropper: StackCropper
     count: int
     stills: int
-    sizes: Sequence[int] = _SIZES
 
-    def __call__(self, rng: Generator) -> tuple[Batch, int]:
-        size = self.sizes[rng.integers(len(self.sizes))]
-        return Batch.of([self.cropper.draw(size, i < self.stills, rng) for i in range(self.count)]), self.stills
+    def __call__(self, rng: Generator) -> tuple[Batch, int, Tensor]:
+        size = _SIZES[rng.integers(len(_SIZES))]
+        crops, plain = zip(*(self.cropper.draw(size, i < self.stills, rng) for i in range(self.count)), strict=True)
+        batch = Batch.of(list(crops))
+        most = batch.birds.shape[1]
+        return batch, self.stills, torch.tensor([(own + [0.0] * most)[:most] for own in plain])
 
 
 @dataclass(frozen=True)
-class SkyMethod(Centres):
-    props: Props
-    method: str = "temporal"  #: which also keeps up its skill on single frames
+class Drawing(Centres):
+    """Crops of real patches and of scenery, which is drawn anew for each round."""
+
+    method: str
+    count: int  #: of pieces of scenery, and of drawn birds
+    backdrops: Sequence[Scene]  #: patches that are sure to hold no bird
+    rng: Generator
+
+    def props(self) -> Props:
+        return Props.drawn(self.count, self.backdrops, self.rng)
+
+    def stills(self, batch: int) -> int:
+        return 0 if self.method == "temporal" else batch
 
     def batches(self, scenes: Sequence[Scene], plan: Plan) -> Callable[[Generator], Any]:
-        stills = plan.batch // 8 if self.method == "temporal" else plan.batch
-        return Draw(StackCropper(scenes, self.props), plan.batch, stills)
+        return _Draw(StackCropper(scenes, self.props()), plan.batch, self.stills(plan.batch))
+
+
+class YoloDrawing(Drawing):
+    def loss(self, network: nn.Module, batch: Any, device: torch.device) -> Tensor:
+        return YoloMethod().loss(network, batch[0], device)
+
+
+@dataclass(frozen=True)
+class SkyDrawing(Drawing):
+    network: SkyNetwork
+
+    def props(self) -> Props:
+        """Scenery that the network now mistakes for birds is shown more often."""
+        props, heat = super().props(), []
+        for start in range(0, self.count, 32):
+            pixels = np.stack([scene.pixels for scene in props.scenery[start : start + 32]])
+            with torch.no_grad():
+                maps = self.network(torch.from_numpy(pixels).to(self.network.offsets.device))[0]
+            heat += maps[:, 0].amax((1, 2)).sigmoid().tolist()
+        weighted = [replace(scene, weight=1 + 30 * h**2) for scene, h in zip(props.scenery, heat, strict=True)]
+        return replace(props, scenery=weighted)
+
+    def stills(self, batch: int) -> int:
+        return super().stills(batch) or batch // 8  # so that one model serves every method
 
     def loss(self, network: nn.Module, batch: Any, device: torch.device) -> Tensor:
         crops, stills = Batch(*(part.to(device, non_blocking=True) for part in batch[0])), batch[1]
         heat, box = network(crops.pixels)
-        return loss(Maps(torch.cat([heat[:stills, 1:], heat[stills:, :1]]), box, None, box), crops)
+        heat = torch.cat([heat[:stills, 1:], heat[stills:, :1]])
+        return loss(Maps(heat, box, None, box), crops) + _GRADING * _misgrading(heat, crops, batch[2].to(device))
+
+
+def _misgrading(heat: Tensor, crops: Batch, plain: Tensor) -> Tensor:
+    """A bird's score is taught to rise with how plain it is, so that the best scores go to the surest birds."""
+    side, cells = heat.shape[-1], crops.birds[..., :2]
+    crop, bird = ((cells >= 0) & (cells < side)).all(-1).nonzero().unbind(1)
+    column, row = cells[crop, bird].long().unbind(1)
+    peaks = functional.max_pool2d(heat, 3, 1, 1)[crop, 0, row, column]
+    wanted = _LOGITS[0] + plain[crop, bird] * (_LOGITS[1] - _LOGITS[0])
+    return functional.smooth_l1_loss(peaks, wanted, reduction="sum", beta=0.5) / max(len(peaks), 1)
 
 
 class _Deployed(nn.Module):
@@ -67,7 +117,7 @@ class _Deployed(nn.Module):
 
 def export_sky(network: nn.Module, card: Card, method: str, path: Path) -> Card:
     details = {"stride": STRIDE, METHOD: method, STILL_MAP: 1}
-    card = dataclasses.replace(card, layout=LAYOUT, tile=_TILE, details=details)
+    card = replace(card, layout=LAYOUT, tile=_TILE, details=details)
     write(_Deployed(network), card, {name: {2: "rows", 3: "columns"} for name in ("heat", "box")}, path)
     return card
 

@@ -19,8 +19,7 @@ from torchvision.ops.feature_pyramid_network import LastLevelP6P7
 from torchvision.transforms import v2
 
 from ...detectors.torchvision_export import CANDIDATES_A_BIRD, PROPOSALS_A_BIRD
-from ...spec.errors import BirdDetectorError
-from ..fit import Plan
+from ..fit import Plan, downloading_weights
 from ..scenes import Scene
 from .tiles import tile_odds
 
@@ -67,17 +66,12 @@ def build(kind: str, classes: int, tile: int, weights: str) -> nn.Module:
 
 
 def _pretrain(network: nn.Module, kind: str, weights: str) -> None:
-    try:
+    with downloading_weights():
         if weights == "coco":
             published = COCO[kind].get_state_dict(progress=False, check_hash=True, weights_only=True)
         else:
             resnet = timm.create_model(BACKBONE, pretrained=True)
             published = {f"backbone.body.{name}": value for name, value in resnet.state_dict().items()}
-    except (OSError, RuntimeError) as error:
-        raise BirdDetectorError(
-            f"The network's starting weights could not be downloaded ({error}). Connect to the internet for the "
-            "first run, or train Bird Detector's own network, which needs no download."
-        ) from error
     own = network.state_dict()  # the layers that name COCO's classes have another shape, and start afresh
     network.load_state_dict({k: v for k, v in published.items() if k not in own or v.shape == own[k].shape}, False)
 

@@ -18,9 +18,9 @@ from ...detectors.torchvision_export import export_torchvision
 from ...spec.card import Card
 from ...spec.errors import InputError
 from ...spec.tools.train import TrainOptions
-from .. import export
+from .. import export, yolo
 from ..augment import Variety
-from ..fit import Plan, fit, torch_device
+from ..fit import Method, Plan, fit, torch_device
 from ..network import Network
 from ..scenes import UNKNOWN, Scene
 from . import large
@@ -33,6 +33,7 @@ from .unmarked import Sorter
 _HELD_PIXELS = 300e6  #: in memory at once. More than that is seen in turns
 _MOST_TURNS = 20
 _USUAL_THRESHOLD = 0.35  #: of our own network, where no birds are held out to choose one
+_NARROW = 0.125  #: of YOLOv4's width, which a CPU can train
 
 _TILE, _STRIDE = 512, 416  #: of the tiles that our own network's crops are cut from
 _SORTED_MARKED, _SORTED_UNMARKED = 100, 30  #: tiles a round, where the network must look at them first
@@ -77,9 +78,28 @@ def _turns(pixels: float, held: float) -> tuple[float, ...]:
     return tuple(np.arange(1, count) / count)
 
 
-def _settings(options: TrainOptions, usual: Settings) -> Settings:
+def chosen_settings(options: TrainOptions, usual: Settings) -> Settings:
     decay = usual.weight_decay if options.weight_decay is None else options.weight_decay
     return replace(usual, learning_rate=options.learning_rate or usual.learning_rate, weight_decay=decay)
+
+
+def _refuse_start(options: TrainOptions) -> None:
+    if options.model != TrainOptions.model:
+        raise InputError("Only Bird Detector's own network continues from a model. Leave out the starting model.")
+
+
+def yolo_width(options: TrainOptions) -> float:
+    return options.width or (1.0 if torch_device(options.device).type == "cuda" else _NARROW)
+
+
+def yolo_card(options: TrainOptions, classes: tuple[str, ...]) -> Card:
+    _refuse_start(options)
+    if options.weights != TrainOptions.weights:
+        raise InputError("YOLOv4 has no COCO weights to start from. Leave out the starting weights.")
+    width = yolo_width(options)
+    return Card(
+        "", "yolov4", classes, source=f"YOLOv4 at {width:.3g} of its width", credits=yolo.CREDITS * (width == 1)
+    )
 
 
 class Own:
@@ -104,7 +124,7 @@ class Own:
             revision=model.sha256,
             credits=before.credits,
         )
-        self.settings = _settings(options, Settings(2e-3, 0.02))
+        self.settings = chosen_settings(options, Settings(2e-3, 0.02))
         usual = before.bird_px or 21
         self.wanted_px = usual, usual * (1.4 if len(classes) > 1 else 1)  # names need more detail than counts
 
@@ -165,13 +185,12 @@ class Large:
     wanted_px = (32.0, 128.0)  # the sizes of their smaller anchors
 
     def __init__(self, options: TrainOptions, labelled: Labelled) -> None:
-        if options.model != TrainOptions.model:
-            raise InputError("Only Bird Detector's own network continues from a model. Leave out the starting model.")
+        _refuse_start(options)
         self._options, self._unnamed = options, len(labelled.classes) if labelled.unnamed else UNKNOWN
         self.identity = options.weights
         self.start: Model | None = None
         self.classes = (*labelled.classes, *[ANY_BIRD] * labelled.unnamed)
-        self.settings = _settings(options, Settings(0.01, 5e-4, 0.1))
+        self.settings = chosen_settings(options, Settings(0.01, 5e-4, 0.1))
         self.scored_pixels = 16e6
         self.card = Card(
             "",
@@ -191,7 +210,6 @@ class Large:
         self, pictures: Sequence[Picture], teaching: Teaching, settings: Settings, plan: Plan
     ) -> tuple[nn.Module, list[float]]:
         options = self._options
-        network = large.build(options.network, len(self.classes), options.tile, options.weights)
         tiles = lay_tiles(pictures, options.tile, round(options.tile * STRIDE_SHARE))
         most = int(_HELD_PIXELS / options.tile**2)
 
@@ -201,14 +219,39 @@ class Large:
 
         plan = replace(
             plan,
-            batch=options.batch or (4 if torch_device(plan.device).type == "cuda" else 1),
             learning_rate=settings.learning_rate,
             weight_decay=settings.weight_decay,
             variety=Variety(oversample=options.oversample),
             rounds=_turns(len(tiles), most),
         )
-        method = large.Boxes(options.tile, int(options.network == "faster-rcnn"), settings.drop or 1)
-        return network, fit(network, scenes, plan, method)
+        network, method, batch = self._parts(pictures, settings)
+        batch = options.batch or batch * (4 if torch_device(plan.device).type == "cuda" else 1)
+        return network, fit(network, scenes, replace(plan, batch=batch), method)
+
+    def _parts(self, pictures: Sequence[Picture], settings: Settings) -> tuple[nn.Module, Method, int]:
+        """The network, how it is trained, and a batch's size on a CPU."""
+        options = self._options
+        network = large.build(options.network, len(self.classes), options.tile, options.weights)
+        return network, large.Boxes(options.tile, int(options.network == "faster-rcnn"), settings.drop or 1), 1
 
     def export(self, network: nn.Module, card: Card, path: Path) -> Card:
         return export_torchvision(network, card, path)
+
+
+class Yolo(Large):
+    """YOLOv4, on crops like our own network's."""
+
+    wanted_px = (24.0, 64.0)
+
+    def __init__(self, options: TrainOptions, labelled: Labelled) -> None:
+        super().__init__(options, labelled)
+        self.settings = chosen_settings(options, Settings(2e-3, 0.02))
+        self.card = replace(yolo_card(options, self.classes), tile=self.card.tile, overlap=self.card.overlap)
+        self.identity = self.card.source
+
+    def _parts(self, pictures: Sequence[Picture], settings: Settings) -> tuple[nn.Module, Method, int]:
+        sizes = np.concatenate([(p.boxes[:, 2:] - p.boxes[:, :2]) * p.zoom.factors for p in pictures])
+        return yolo.build(len(self.classes), sizes, yolo_width(self._options), self._options.seed), yolo.YoloMethod(), 8
+
+    def export(self, network: nn.Module, card: Card, path: Path) -> Card:
+        return yolo.export_yolo(network, card, path)

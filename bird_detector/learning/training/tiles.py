@@ -12,7 +12,7 @@ from affine import Affine
 from numpy.typing import NDArray
 from rasterio.features import geometry_mask
 
-from ...detectors.detections import area, intersection
+from ...detectors.boxes import area, intersection
 from ...imagery.raster import Box, Raster
 from ..scenes import UNKNOWN, Scene
 from .pictures import NOWHERE, Picture, polygons

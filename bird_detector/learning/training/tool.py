@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 
 from ...detectors.cards import with_card
+from ...imagery.clips import PICTURES, VIDEOS
 from ...spec.errors import InputError
 from ...spec.messages import log, progress
-from ...spec.options import takes
-from ...spec.tools.train import OWN_NETWORK, TrainOptions
+from ...spec.options import as_list, takes
+from ...spec.tools.train import OWN_NETWORK, YOLO, TrainOptions
 from ...storage.outputs import check_output, staged
 from ..fit import torch_device
-from .course import Course
+from ..sky import footage
+from ..sky.report import VideoReport
+from ..sky.subject import Videos
+from .course import Course, Subject
 from .dataset import ANY_BIRD, Labelled
-from .learners import Large, Learner, Own
+from .learners import Large, Learner, Own, Yolo
 from .pictures import Picture, bird_count
 from .report import Report
 from .splits import FEWEST_TO_VALIDATE, Splits, split
@@ -45,8 +51,14 @@ def train(options: TrainOptions) -> TrainResult:
     paths, page = _check_outputs(options)
     if options.device == "cuda" and not torch.cuda.is_available():
         raise InputError("PyTorch finds no NVIDIA GPU that it can use. Install its CUDA build, or choose the CPU.")
+    if options.method or _holds_video(options):
+        videos = Videos(options)
+        fold = videos.splits[0]
+        _announce([*map(footage.bird_count, (fold.train, fold.validation, videos.test))], options)
+        return _teach(options, videos, functools.partial(VideoReport, videos), paths, page, "video")
+
     labelled = Labelled(options)
-    learner: Learner = (Own if options.network == OWN_NETWORK else Large)(options, labelled)
+    learner: Learner = {OWN_NETWORK: Own, YOLO: Yolo}.get(options.network, Large)(options, labelled)
     dataset = labelled.at_scale(Large.wanted_px if options.tiles_only else learner.wanted_px)
     pictures, validation, test = map(learner.usable, (dataset.pictures, dataset.validation, dataset.test))
     if not bird_count(boxed_pictures(dataset.pictures) if folder else pictures):
@@ -55,18 +67,36 @@ def train(options: TrainOptions) -> TrainResult:
             "complete areas, or say that the marking is complete (--marking complete)."
         )
     splits = split(pictures, validation, test, options.folds, options.seed)
-    _announce(splits, options)
+    _announce([*map(bird_count, (splits.folds[0].train, splits.folds[0].validation, splits.test))], options)
+    if not bird_count(boxed_pictures(splits.folds[0].train)):
+        log.info(
+            "No ground is known to be completely marked, so unmarked birds are allowed for. If every bird is marked, "
+            "say so (--marking complete) for a better model and a full score."
+        )
     if folder:
         _export(splits, labelled, options, folder)
     if options.tiles_only:
         return TrainResult(None, [], None, None, {})
+    stills = Stills(learner, splits, dataset.teaching)
+    return _teach(options, stills, functools.partial(Report, options, learner, splits), paths, page, "detect")
 
+
+def _holds_video(options: TrainOptions) -> bool:
+    """A drone's folder may hold a video beside its photos, so any still makes it a job on stills."""
+    paths = [Path(path) for path in as_list(options.input)]
+    suffixes = {file.suffix.lower() for path in paths for file in (path.rglob("*") if path.is_dir() else [path])}
+    return bool(suffixes & {*VIDEOS}) and not suffixes & {*PICTURES, ".vrt", ".jp2"}
+
+
+def _teach(
+    options: TrainOptions, subject: Subject[Any], reporter: Callable[..., Any], paths: list[Path], page: Path, tool: str
+) -> TrainResult:
     log.info("Training on the %s.", "GPU" if torch_device(options.device).type == "cuda" else "CPU")
-    with Course(options, Stills(learner, splits, dataset.teaching)) as course:
+    with Course(options, subject) as course:
         settings = course.search()
         models = course.models(settings)
         progress(0.95, "Scoring the model")
-        report = Report(options, learner, splits, settings, models)
+        report = reporter(settings, models)
         cards = [report.card(model, path.stem) for model, path in zip(models, paths, strict=True)]
         with staged(page) as fresh, staged(paths[0]) as first:
             fresh.write_text(report.page(cards), encoding="utf-8")
@@ -76,7 +106,9 @@ def train(options: TrainOptions) -> TrainResult:
     report.summarise(cards[0])
     log.info("Wrote %s and its report, %s", paths[0], page.name)
     if len(paths) > 1:
-        log.info("For the ensemble, give 'detect' all of its models: %s", " ".join(f"--model {p.name}" for p in paths))
+        log.info(
+            "For the ensemble, give '%s' all of its models: %s", tool, " ".join(f"--model {p.name}" for p in paths)
+        )
     return TrainResult(paths[0], paths, page, cards[0].threshold, cards[0].accuracy)
 
 
@@ -88,21 +120,14 @@ def _check_outputs(options: TrainOptions) -> tuple[list[Path], Path]:
     return [first, *(check_output(path, ["onnx"], overwrite) for path in others)], page
 
 
-def _announce(splits: Splits, options: TrainOptions) -> None:
-    fold = splits.folds[0]
-    counts = map(bird_count, (fold.train, fold.validation, splits.test))
+def _announce(counts: Sequence[int], options: TrainOptions) -> None:
     log.info("Birds: %d to train on, %d to set the threshold, %d to test.", *counts)
-    if not bird_count(fold.validation):
+    if not counts[1]:
         if options.trials:
             raise InputError(
                 f"A search needs birds to validate on. Mark at least {FEWEST_TO_VALIDATE}, or leave it out."
             )
         log.warning("With under %d labels none is held out, and the threshold is the usual one.", FEWEST_TO_VALIDATE)
-    if not bird_count(boxed_pictures(fold.train)):
-        log.info(
-            "No ground is known to be completely marked, so unmarked birds are allowed for. If every bird is marked, "
-            "say so (--marking complete) for a better model and a full score."
-        )
 
 
 def _export(splits: Splits, labelled: Labelled, options: TrainOptions, folder: Path) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
 import math
 import queue
 import threading
@@ -16,7 +17,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...detectors.detections import Detections
+from ...detectors.detections import Detections, nms
 from ...detectors.detector import DEFAULT_TILE, STEP, Detector, Image
 from ...detectors.devices import CPU_STREAMS
 from ...detectors.model import Model, load_model
@@ -36,12 +37,14 @@ _OVERLAP = 64
 _NMS_IOU = 0.5
 _WEAKEST = 0.25  #: the floor, as a share of the threshold
 _FRAMES_AHEAD = 2
+_MOST_ZOOM = 2.0
+_EDGE_PX, _EDGE_TRUST = 14, 0.8
 
 
 def zoom(method: str, grid: str, size: Sequence[int], tile: int = DEFAULT_TILE) -> float:
     """The network's pixels to one of the frame's. A whole frame fills the network, and a quarter is never enlarged."""
     if method == "frame":
-        return tile / max(size)
+        return min(tile / max(size), _MOST_ZOOM)
     return 1.0 if grid == "full" else min((2 * tile - _OVERLAP) / max(size), 1.0)
 
 
@@ -80,17 +83,20 @@ class Finder:
         self._method, self._grid = method, grid
         loaded = [load_model(name) for name in as_list(models)]
         self._stacked = [method == "temporal" and m.card.details.get(METHOD, method) == method for m in loaded]
-        self._detectors = [
-            Detector(model if stacked else _for_stills(model), device, DEFAULT_TILE if method == "frame" else None)
-            for model, stacked in zip(loaded, self._stacked, strict=True)
-        ]
-        self.cards = [detector.card for detector in self._detectors]
-        self.threshold = score or float(np.mean([card.threshold for card in self.cards]))
+
+        @functools.cache
+        def detector(index: int, stacked: bool) -> Detector:
+            model = loaded[index] if stacked else _for_stills(loaded[index])
+            return Detector(model, device, DEFAULT_TILE if method == "frame" else None)
+
+        self._detector, detectors = detector, [detector(*each) for each in enumerate(self._stacked)]
+        self.cards = [each.card for each in detectors]
+        self._jury = Jury(self.cards, score, voting)
+        self.threshold = min(map(self._jury.threshold, self.cards))
         self.floor = min(self.threshold, *(card.threshold for card in self.cards)) * _WEAKEST
-        self._jury = Jury(self.cards, self.floor, voting)
         self.classes = [*self._jury.classes, "bird"]  # so class -1 is any bird
         self.colour = method != "temporal" and any(METHOD not in card.details for card in self.cards)
-        self.description = self._detectors[0].description
+        self.description = detectors[0].description
 
     def __call__(
         self, frames: Iterable[Frame], only: Collection[int] | None = None
@@ -132,7 +138,9 @@ class Finder:
     def _start(self, moment: Moment, pool: Executor) -> list[_Search]:
         pictures: dict[tuple[str, float], Image] = {}
         searches = []
-        for detector, stacked in zip(self._detectors, self._stacked, strict=True):
+        for index, wants_stack in enumerate(self._stacked):
+            stacked = wants_stack and bool(moment.earlier or moment.later)
+            detector = self._detector(index, stacked)
             kind = "stack" if stacked else "grey" if METHOD in detector.card.details else "colour"
             side = detector.tile if self._method == "frame" else min(detector.tile, DEFAULT_TILE)
             factor = zoom(self._method, self._grid, moment.view.frame.pixels.shape[:2], side)
@@ -160,13 +168,23 @@ class Finder:
         found = found[((found.centres >= 0) & (found.centres <= [width, height])).all(axis=1)]
         return found.with_boxes(found.boxes + np.tile([left, top], 2))
 
+    def _vote(self, ballots: list[Detections]) -> Detections:
+        """The birds that win the vote and, scoring below the threshold, those that win it only with weak votes."""
+        weak, _ = dataclasses.replace(self._jury, score=self.floor).decide(ballots)
+        weak = dataclasses.replace(weak, scores=weak.scores.clip(max=0.99 * self.threshold))
+        return nms(Detections.join([self._jury.decide(ballots)[0], weak]), _NMS_IOU)
+
     def _decide(self, frame: Frame, searches: list[_Search]) -> Detections:
-        found, _ = self._jury.decide([search.result() for search in searches])
-        # A box at the frame's edge shrinks on both sides, so that its centre stays on the bird.
+        ballots = [search.result() for search in searches]
+        found = ballots[0] if len(ballots) == 1 else self._vote(ballots)
+        # At the frame's edge a box shrinks on both sides, so that its centre stays on the bird. Its score shrinks a
+        # little too, as the rest of a branch or a blade may lie out of view.
         size = np.array(frame.pixels.shape[1::-1])
         centres = found.centres.clip(1, size - 1)
-        half = np.minimum((found.boxes[:, 2:] - found.boxes[:, :2]) / 2, np.minimum(centres, size - centres))
-        return found.with_boxes(np.hstack([centres - half, centres + half]))
+        room = np.minimum(centres, size - centres)
+        half = np.minimum((found.boxes[:, 2:] - found.boxes[:, :2]) / 2, room)
+        scores = found.scores * np.interp(room.min(axis=1), (_EDGE_PX / 2, _EDGE_PX), (_EDGE_TRUST, 1))
+        return Detections.of(np.hstack([centres - half, centres + half]), scores, found.classes, found.class_scores)
 
 
 def _wait_for(items: queue.Queue[Any]) -> Any:

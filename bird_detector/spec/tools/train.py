@@ -7,7 +7,7 @@ from typing import Any
 from ..options import Kind, Options, Output, StrPath, Tool, option
 from ._shared import overwrite_option, species_field_option
 
-OWN_NETWORK = "centres"
+OWN_NETWORK, YOLO = "centres", "yolov4"
 DEFAULT_MINUTES = 5
 
 
@@ -18,13 +18,13 @@ def _advanced(kind: Kind, label: str, help: str, default: Any = None, **details:
 @dataclass(frozen=True)
 class TrainOptions(Options):
     input: StrPath | Sequence[StrPath] = option(
-        Kind.IMAGERY, "Imagery", "Orthomosaics, plain images, or a folder of them.", positional=True, many=True
+        Kind.IMAGERY, "Imagery", "Orthomosaics, plain images, videos, or a folder of them.", positional=True, many=True
     )
     labels: StrPath = option(
         Kind.VECTOR,
         "Labels",
         "A layer with a point or a box on each marked bird, or a reviewed survey. For plain images: COCO, Pascal VOC, "
-        "YOLO, DeepForest CSV or .bbx files.",
+        "YOLO, DeepForest CSV or .bbx files. For videos: tables of frame, xmin, ymin, xmax and ymax.",
     )
     output: StrPath = option(
         Kind.OUTPUT_FILE, "Trained model", "The ONNX file to write. Its report goes beside it.", extensions=("onnx",)
@@ -43,7 +43,12 @@ class TrainOptions(Options):
         minimum=0.01,
         maximum=20_000,
     )
-    model: StrPath = option(Kind.MODEL, "Starting model", "A bundled model, or one that was trained from it.", "birds")
+    model: StrPath = option(
+        Kind.MODEL,
+        "Starting model",
+        "A bundled model, or one that was trained from it. For video, 'birds' stands for 'sky'.",
+        "birds",
+    )
     species_field: str | None = species_field_option("labels")
     marking: str = _advanced(
         Kind.CHOICE,
@@ -73,7 +78,21 @@ class TrainOptions(Options):
         "'centres' is Bird Detector's own, and learns in minutes on a laptop. The others need a GPU and complete "
         "marking.",
         OWN_NETWORK,
-        choices=(OWN_NETWORK, "faster-rcnn", "retinanet"),
+        choices=(OWN_NETWORK, "faster-rcnn", "retinanet", YOLO),
+    )
+    method: str | None = _advanced(
+        Kind.CHOICE,
+        "Video method",
+        "The method that a model for video is taught. Left empty, it is 'temporal'. A folder of frames needs it.",
+        choices=("temporal", "tiles", "frame"),
+    )
+    width: float | None = _advanced(
+        Kind.NUMBER,
+        "YOLOv4's width",
+        "1 is the published network, from ImageNet. A narrower one starts from nothing. Left empty, it suits the "
+        "device.",
+        minimum=0.05,
+        maximum=1,
     )
     weights: str = _advanced(
         Kind.CHOICE,
