@@ -19,13 +19,13 @@ _COMPANIONS = {
 _WAITS_S = (0.05, 0.2, 0.5, 1.0)
 
 
-def replace_files(moves: Mapping[Path, Path], main: Path) -> None:
-    """Rename each file to its destination, of which ``main`` is the one that programs open.
+def replace_files(moves: Mapping[Path, Path], *mains: Path) -> None:
+    """Rename each file to its destination, of which ``mains`` are those that programs open.
 
-    Of several, that one leaves first and arrives last, so that a mix of old and new never passes for whole.
+    Of several, those leave first and arrive last, so that a mix of old and new never passes for whole.
     """
-    places = sorted(moves.values(), key=lambda place: place != main)
-    stale = [main.with_suffix(ending) for ending in _COMPANIONS.get(main.suffix.lower(), ())]
+    places = sorted(moves.values(), key=lambda place: place not in mains)
+    stale = [main.with_suffix(ending) for main in mains for ending in _COMPANIONS.get(main.suffix.lower(), ())]
     leaving = [file for file in dict.fromkeys([*(places if len(places) > 1 else ()), *stale]) if file.is_file()]
     aside = {file: file.with_name(f"{file.name}.{os.urandom(3).hex()}.old") for file in leaving}
     for fresh, place in moves.items():
@@ -35,7 +35,7 @@ def replace_files(moves: Mapping[Path, Path], main: Path) -> None:
             with contextlib.suppress(OSError):  # a memory card has no permissions
                 shutil.copymode(place, fresh)
     with contextlib.ExitStack() as undo:
-        for source, target in [*aside.items(), *sorted(moves.items(), key=lambda move: move[1] == main)]:
+        for source, target in [*aside.items(), *sorted(moves.items(), key=lambda move: move[1] in mains)]:
             _rename(source, target)
             undo.callback(_rename, target, source)
         undo.pop_all()

@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ..spec.errors import BirdDetectorError, InputError
@@ -23,8 +23,16 @@ _STAGING = re.compile(r"\.unfinished-(?P<computer>\w{4})-(?P<process>\d{1,9})-\w
 _COMPUTER = f"{zlib.crc32(socket.gethostname().encode()) % 2**16:04x}"
 _ABANDONED_AFTER_S = 7 * 24 * 3600
 
-#: What each thread's outputs were when they were checked, so that no job replaces what it has not seen.
-_checked: dict[tuple[int, Path], tuple[int, int] | None] = {}
+
+class _Job(threading.local):
+    def __init__(self) -> None:
+        #: What its outputs were when they were checked, so that it replaces nothing that it has not seen.
+        self.checked: dict[Path, tuple[int, int] | None] = {}
+        #: While it is writing an output: the others that are finished, with their staging folders.
+        self.waiting: dict[Path, Path] | None = None
+
+
+_job = _Job()
 
 
 def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) -> Path:
@@ -44,7 +52,7 @@ def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) 
             _check_free(file)
         # Not tempfile: on Windows it tries for ever in a folder that it may not write to.
         _new_staging(next(filter(Path.exists, path.parents), path.parent)).rmdir()
-        _checked[threading.get_ident(), files[0]] = _state(files[0])
+        _job.checked[files[0]] = _state(files[0])
     except OSError as error:
         raise InputError(
             f"{path} cannot be written ({error.strerror}). Close it in other programs, or choose another folder."
@@ -56,26 +64,53 @@ def check_output(output: StrPath, extensions: Collection[str], overwrite: bool) 
 def staged(path: Path) -> Iterator[Path]:
     """A path to write to instead. On success it takes the real one's place, along with any files written beside it.
 
-    It fails if another program has opened or written one of them since ``check_output`` saw it.
+    Outputs that ``check_output`` has seen are not replaced if another program has since opened or written them. Where
+    their blocks lie inside one another, they all take their places when the outermost ends, or none does.
     """
     try:
-        real = path.resolve() if path.is_symlink() else path
-        real.parent.mkdir(parents=True, exist_ok=True)
-        _clear_abandoned(real.parent)
-        folder = _new_staging(real.parent)
-        try:
-            yield folder / real.name
-            moves = {file: real.with_name(file.name) for file in folder.iterdir()}
-            for place in {path, *moves.values()}:
-                _check_unchanged(place)
-            replace_files(moves, real)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+        with contextlib.ExitStack() as tidy:
+            real = _behind_link(path)
+            real.parent.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned(real.parent)
+            folders = {path: _new_staging(real.parent)}
+            tidy.callback(_remove, folders.values())
+            outer = _job.waiting if path in _job.checked else None
+            if outer is None and path in _job.checked:
+                _job.waiting = folders
+                tidy.callback(setattr, _job, "waiting", None)
+            yield folders[path] / real.name
+            if outer is None:
+                _put_in_place(folders)
+            else:
+                outer[path] = folders.pop(path)
     except OSError as error:
+        cause = f"{error.strerror}: {Path(str(error.filename)).name}" if error.filename else error.strerror or error
         raise BirdDetectorError(
-            f"{path} could not be written ({error.strerror or error}). Check the disk's free space, and that no other "
-            "program has the file open."
+            f"{path} could not be written ({cause}). Check the disk's free space, and that no other program has the "
+            "file open."
         ) from error
+
+
+def _put_in_place(folders: Mapping[Path, Path]) -> None:
+    moves = {f: _behind_link(path).with_name(f.name) for path, folder in folders.items() for f in folder.iterdir()}
+    for place in {*folders, *moves.values()} & _job.checked.keys():
+        if place.exists():
+            _check_free(place)
+        if _state(place) not in (_job.checked.pop(place), None):
+            raise BirdDetectorError(
+                f"Another job or program wrote {place} during this run, so it was left as it is. Run again with "
+                "another output."
+            )
+    replace_files(moves, *map(_behind_link, folders))
+
+
+def _behind_link(path: Path) -> Path:
+    return path.resolve() if path.is_symlink() else path
+
+
+def _remove(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _state(path: Path) -> tuple[int, int] | None:
@@ -94,19 +129,6 @@ def _check_free(path: Path) -> None:
         in_use = error.sqlite_errorname.startswith("SQLITE_BUSY")
     if in_use:
         raise InputError(f"{path} is open in another program. Close it there, or choose another name.")
-
-
-def _check_unchanged(path: Path) -> None:
-    key = threading.get_ident(), path
-    if key not in _checked:
-        return
-    if path.exists():
-        _check_free(path)
-    if _state(path) not in (_checked.pop(key), None):
-        raise BirdDetectorError(
-            f"Another job or program wrote {path} during this run, so it was left as it is. Run again with another "
-            "output."
-        )
 
 
 def _new_staging(parent: Path) -> Path:
