@@ -1,4 +1,4 @@
-"""Detections as arrays, and the box arithmetic that everything shares."""
+"""Detections as arrays, and the suppression of their duplicates."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-Boxes = NDArray[np.float64]  #: (n, 4): xmin, ymin, xmax, ymax
+from .boxes import Boxes, centres, iou, lengths
+
 Indices = NDArray[np.intp]
 
 
@@ -50,28 +51,14 @@ class Detections:
 
     @property
     def centres(self) -> NDArray[np.float64]:
-        return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+        return centres(self.boxes)
 
     @property
     def lengths(self) -> NDArray[np.float64]:
-        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
+        return lengths(self.boxes)
 
     def with_boxes(self, boxes: Boxes) -> Detections:
         return dataclasses.replace(self, boxes=boxes)
-
-
-def area(boxes: Boxes) -> NDArray[np.float64]:
-    return (boxes[..., 2] - boxes[..., 0]).clip(0) * (boxes[..., 3] - boxes[..., 1]).clip(0)
-
-
-def intersection(a: Boxes, b: Boxes) -> Boxes:
-    return np.concatenate([np.maximum(a[..., :2], b[..., :2]), np.minimum(a[..., 2:], b[..., 2:])], axis=-1)
-
-
-def iou(a: Boxes, b: Boxes) -> NDArray[np.float64]:
-    """Intersection over union, box by box."""
-    shared = area(intersection(a, b))
-    return shared / np.maximum(area(a) + area(b) - shared, np.finfo(float).tiny)
 
 
 def touching(boxes: Boxes) -> tuple[Indices, Indices]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .detections import Detections, iou, ranking, survivors, touching
+from .boxes import iou
+from .detections import Detections, ranking, survivors, touching
 
 #: Models draw one bird's box differently, so they agree at less overlap than marks one model's duplicates.
 AGREEMENT_IOU = 0.3

@@ -19,7 +19,6 @@ from rasterio.errors import RasterioIOError
 #: A TIFF's deflate block: the pixels that it holds, and where its bytes are.
 DEFLATED = np.dtype([("box", float, 4), ("file", object), ("offset", np.int64), ("size", np.int64)])
 
-_LOST_SECTORS = bytes(64), b"\xff" * 64  #: what a failing disk, a memory card or a broken download leaves
 #: Not among them: a few spare bytes between a JPEG's parts, which some cameras write.
 _WARNINGS = re.compile(
     r"premature end|bad (huffman|arithmetic) code|instead of RST|\d{2,} extraneous bytes|buffer overrun", re.IGNORECASE
@@ -78,9 +77,15 @@ class Checksums:
                 for _, offset, size in blocks:
                     file.seek(offset)
                     stored = file.read(size)
-                    if any(sector in stored for sector in _LOST_SECTORS) and not _inflates(stored):
+                    if _has_blank_run(stored) and not _inflates(stored):
                         raise RasterioIOError(f"a block of {Path(name).name} fails its checksum")
         self._waiting[due] = False
+
+
+def _has_blank_run(stored: bytes) -> bool:
+    """Bytes of all 0 or all 1 bits, as a failing disk or card, or a broken download, leaves. It finds any 72."""
+    words = np.frombuffer(stored, np.uint64, len(stored) // 8)[::8]
+    return bool((words + 1).min(initial=2) < 2)
 
 
 def _inflates(stored: bytes) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..detectors.detections import Detections, intersection, iou, ranking, survivors, touching
+from ..detectors.boxes import intersection, iou
+from ..detectors.detections import Detections, ranking, survivors, touching
 from .tiling import Window
 
 _EDGE = 1.5  #: a box this many pixels from a window's edge was probably cut by it

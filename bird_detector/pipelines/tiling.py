@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..detectors.detections import Boxes, intersection
+from ..detectors.boxes import Boxes, intersection
 from ..imagery.raster import PERIOD, Box
 
 #: With less, two windows share too little of a bird on their seam to tell that it is one bird.

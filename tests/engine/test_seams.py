@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scenery import paint, pixel_boxes, table, write_exact_model, write_raster
 
 import bird_detector
-from bird_detector.detectors.detections import Detections, iou, nms
+from bird_detector.detectors.boxes import iou
+from bird_detector.detectors.detections import Detections, nms
 from bird_detector.imagery.raster import Raster, Zoom
 from bird_detector.imagery.simulate import draw_colony
 from bird_detector.pipelines.tiling import cut

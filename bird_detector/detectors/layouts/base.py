@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ...spec.card import Card
 from ...spec.errors import InputError
-from ..detections import Boxes, Detections
+from ..boxes import Boxes
+from ..detections import Detections
 
 Tensor = NDArray[Any]
 Tensors = Mapping[str, Tensor]

@@ -8,7 +8,8 @@ from __future__ import annotations
 import numpy as np
 
 from ...spec.card import Card
-from ..detections import Boxes, Detections
+from ..boxes import Boxes
+from ..detections import Detections
 from .base import Form, Size, Tensor, Tensors, best_class, corners, floats, in_pixels, labelled, need
 
 #: The strides of the feature maps: the usual ones, then those of the P6, P2 and tiny variants.
