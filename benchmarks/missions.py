@@ -108,9 +108,9 @@ def _tilted(axes, rng, degrees):
 
 def fly(ground, plan, folder, birds=(), start=datetime.datetime(2026, 5, 14, 9), prefix="DJI", middle=None):
     """Write the photos. It returns the truth: each photo's pose and footprint, and where birds moved from and to."""
-    rng, (width, height) = np.random.default_rng(plan.seed), plan.size
+    rng, width = np.random.default_rng(plan.seed), plan.size[0]
     focal, pixel = plan.focal_35mm * width / 36, ground.transform.a * plan.zoom
-    matrix = np.array([[focal, 0, width / 2 - 0.5], [0, focal, height / 2 - 0.5], [0, 0, 1]])
+    matrix = _matrix(plan)
     rays = cv2.initInverseRectificationMap(matrix, np.array(plan.distortion), None, np.eye(3), plan.size, cv2.CV_32FC2)[
         0
     ]
@@ -163,8 +163,21 @@ def fly(ground, plan, folder, birds=(), start=datetime.datetime(2026, 5, 14, 9),
         edge = np.concatenate([spots[0, ::20], spots[::20, -1], spots[-1, ::-20], spots[::-20, 0]]).astype(float) + 0.5
         outline = shapely.Polygon(np.column_stack(ground.transform @ edge.T))
         truth["photos"][name] = {"position": position.tolist(), "axes": axes.tolist(), "footprint": outline.wkt}
+        truth["photos"][name]["to_map"] = to_map.tolist()
     truth["moved"] = movers.places
     return json.loads(json.dumps(truth))
+
+
+def true_places(truth, name, pixels):
+    """Where a photo's (n, 2) pixels really lie."""
+    plan, photo = Plan(**truth["plan"]), truth["photos"][name]
+    rays = cv2.undistortPoints(np.array(pixels, float)[:, None] - 0.5, _matrix(plan), np.array(plan.distortion))
+    return cv2.perspectiveTransform(rays, np.array(photo["to_map"]))[:, 0]
+
+
+def _matrix(plan):
+    (width, height), focal = plan.size, plan.focal_35mm * plan.size[0] / 36
+    return np.array([[focal, 0, width / 2 - 0.5], [0, focal, height / 2 - 0.5], [0, 0, 1]])
 
 
 class _Movers:

@@ -31,7 +31,7 @@ from bird_detector.pipelines.workers import open_workers
 from bird_detector.spec.tools.photos import PhotosOptions
 
 from .measure import best, tool
-from .missions import Ground, Plan, fly
+from .missions import Ground, Plan, fly, true_places
 
 DATA = Path(os.environ.get("BIRD_DATA") or Path(__file__).parents[2] / "shared/data")
 COLONY = DATA / "tern-colony/colony.tif"
@@ -121,28 +121,23 @@ def pairs_within(found, true, radius):
     return np.array([*pairs], int), np.array([*pairs.values()], int)
 
 
-def fitted(found, true, here, there):
-    """The birds after the one similarity that fits them to the true ones, from a first guess by other points."""
-    origin, found = true.mean(axis=0), found - true.mean(axis=0)
-    here, there = here - origin, there - origin
-    for radius in 0.3, 0.15, 0.15, 0.15:
-        (x, y), (u, v) = here.T, there.T
-        turn, shift = np.linalg.lstsq(np.column_stack([x + 1j * y, np.ones(len(x))]), u + 1j * v)[0]
-        moved = turn * (found @ [1, 1j]) + shift
-        moved = np.column_stack([moved.real, moved.imag])
-        i, j = pairs_within(moved, true - origin, radius)
-        here, there = found[i], true[j] - origin
-    return moved + origin
+def fitted(birds, truth):
+    """The birds' places after one similarity: that which best takes them to where their pixels really lie."""
+    found, true = shapely.get_coordinates(birds.centroid.array), np.empty((len(birds), 2))
+    pixels = birds[["px_xmin", "px_ymin", "px_xmax", "px_ymax"]].to_numpy().reshape(-1, 2, 2).mean(axis=1)
+    for name, rows in birds.groupby("source").indices.items():
+        true[rows] = true_places(truth, name, pixels[rows])
+    here, there = ((xy - xy.mean(axis=0)) @ [1, 1j] for xy in (found, true))
+    moved = here * np.vdot(here, there) / np.vdot(here, here)
+    return np.column_stack([moved.real, moved.imag]) + true.mean(axis=0)
 
 
 def compare(survey, truth, detected):
     """The survey's count, ``detect``'s on the same ground, the F1 of birds that kept still, and their median error."""
-    birds, listed = (pyogrio.read_dataframe(survey, layer=name) for name in ("birds", "photo_footprints"))
+    birds = pyogrio.read_dataframe(survey, layer="birds")
     ground = shapely.union_all([shapely.from_wkt(photo["footprint"]) for photo in truth["photos"].values()])
     true = detected[shapely.intersects_xy(ground, detected)]
-    listed = listed[listed.matches > 50]
-    places = np.array([truth["photos"][name]["position"][:2] for name in listed.source])
-    found = fitted(points_of(survey), true, listed[["x", "y"]].to_numpy(), places)
+    found = fitted(birds, truth)
 
     def near(xy, spots):
         return shapely.dwithin(shapely.multipoints(np.reshape(spots, (-1, 2))), shapely.points(xy), SAME_BIRD_M)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,7 @@ from ..spec.tools._census import PAGES, PAIRS
 from ..spec.tools.report import ReportOptions
 from ..storage.outputs import check_output, staged
 from .agency.methods import season_methods, survey_methods
-from .agency.pictures import MOST_COLONIES, sample_birds, survey_map
+from .agency.pictures import MOST_COLONIES, sample_birds, survey_map, visit_imagery
 from .agency.season import Season, Sheet, build_season
 from .agency.terms import read_terms
 from .counts import REVIEWED
@@ -137,7 +137,7 @@ def _visit(sheet: Sheet, season: Season, level: Any) -> Iterator[Block]:
     yield Heading("Review", level)
     yield Text(_review(sheet))
 
-    imagery = _imagery(sheet)
+    imagery = visit_imagery(sheet)
     with ThreadPoolExecutor(1) as pool:  # both spend their time decoding imagery
         drawn = pool.submit(_section, "Map", level, survey_map(sheet, season.colours, imagery))
         samples = _section("Sample birds", level, sample_birds(sheet, season.colours, imagery))
@@ -151,13 +151,6 @@ def _section(title: str, level: Any, blocks: Iterator[Block]) -> list[Block]:
 
 def _figures(row: Any) -> list[str]:
     return [number(row["count"]), number(row["estimate"]), interval(row["low"], row["high"])]
-
-
-def _imagery(sheet: Sheet) -> Sequence[Path]:
-    named = list(dict.fromkeys(path for layer in sheet.visit.layers for path in layer.imagery))
-    if lost := [path.name for path in named if not path.exists()]:
-        log.warning("%s has moved, so the report cannot show it. Give its place with --imagery.", lost[0])
-    return [path for path in named if path.exists()]
 
 
 def _colonies(colonies: pd.DataFrame) -> Iterator[Block]:

@@ -7,6 +7,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -14,7 +15,6 @@ import shapely
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
 from ..imagery.colour import Colour
-from ..imagery.photos.pixels import Cutout, Part
 from ..imagery.raster import PERIOD, Raster, Zoom
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.install import version
@@ -26,6 +26,9 @@ from .scale import BirdSize, Scale, choose_scale
 from .tiling import MIN_OVERLAP, Window, plan
 from .windows import Sighting, look
 from .workers import Toolkit, Workers
+
+if TYPE_CHECKING:
+    from ..imagery.photos.pixels import Part
 
 MAX_WINDOWS = 2_000_000
 
@@ -129,7 +132,11 @@ def tell_scale(name: str, reason: str, zoom: Zoom) -> None:
 
 
 def _raster(toolkit: Toolkit, job: Request | _Task) -> Raster:
-    return Cutout(job.path, job.part) if job.part else toolkit.raster(job.path)
+    if not job.part:
+        return toolkit.raster(job.path)
+    from ..imagery.photos.pixels import Cutout
+
+    return Cutout(job.path, job.part)
 
 
 def _detector(toolkit: Toolkit, job: Request | _Task, half: bool = False) -> Detector:

@@ -42,8 +42,9 @@ FIELDS: dict[str, type] = {
 
 #: The further columns of birds that were found in raw photos: the box in the photo that ``source`` names.
 PIXEL_BOX = ("px_xmin", "px_ymin", "px_xmax", "px_ymax")
-#: The column of ``photo_footprints`` that lays a photo on the map: a JSON list of [column, row, x, y].
-GRID = "grid"
+#: The columns of ``photo_footprints`` that lay a photo on the map: a JSON list of [column, row, x, y], and the outline
+#: of its own ground in its pixels, as WKT.
+GRID, OWN_PIXELS = "grid", "own_pixels"
 
 #: The columns of a table of birds in plain images, in pixels of the original.
 IMAGE_FIELDS = ("image", "xmin", "ymin", "xmax", "ymax", "label", "score")

@@ -59,7 +59,7 @@ def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
             elif extension == "csv":
                 write_csv(_with_coordinates(survey.birds), fresh)
             else:
-                _write_birds(survey, fresh, FORMATS[extension])
+                write_layer(survey.birds, fresh, driver=FORMATS[extension], geometry_type=survey.geometry_type)
         except sqlite3.Error as error:
             raise OSError(str(error)) from error
 
@@ -106,13 +106,6 @@ def _drop_stale(database: sqlite3.Connection) -> None:
             database.execute(f"DROP TABLE IF EXISTS rtree_{name}_geom")
             for register in registers:
                 database.execute(f"DELETE FROM {register} WHERE table_name = ?", [name])  # nosec B608
-
-
-def _write_birds(survey: Survey, path: Path, driver: str) -> None:
-    birds = survey.birds
-    if driver == "GeoJSON" and birds.crs and birds.crs.geodetic_crs and not birds.crs.to_epsg():
-        birds = birds.to_crs(4326)  # GeoJSON can only name a CRS by its code
-    write_layer(birds, path, driver=driver, geometry_type=survey.geometry_type)
 
 
 def _with_coordinates(birds: gpd.GeoDataFrame) -> pd.DataFrame:

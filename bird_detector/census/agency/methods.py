@@ -66,6 +66,8 @@ def _detection(layer: BirdLayer, discreet: bool) -> str:
     names = [path.name for path in layer.imagery]
     imagery = ", ".join(names) if 0 < len(names) <= 3 else f"{len(names)} images"
     imagery = "aerial imagery" if discreet or not names else f"aerial imagery ({imagery})"  # a name may tell the place
+    if "photos" in record:
+        imagery = f"{record['photos']:,} aerial photos"
     if COVERAGE in layer_names(layer.path):
         sizes = read_layer(f"{layer.path}|layername={COVERAGE}").get("pixel_cm")
         if sizes is not None and sizes.notna().any():
@@ -74,4 +76,15 @@ def _detection(layer: BirdLayer, discreet: bool) -> str:
     hashes = ", ".join(text[:12] for text in str(record.get("model_hash", "")).split(", "))
     model = f"the model '{record['model']}'" + f" (SHA-256 {hashes})" * bool(hashes)
     threshold = f" and a score threshold of {record['threshold']:g}" if "threshold" in record else ""
-    return f"Birds were detected in {imagery} by {record.get('software', 'Bird Detector')}, with {model}{threshold}."
+    found = f"Birds were detected in {imagery} by {record.get('software', 'Bird Detector')}, with {model}{threshold}."
+    return " ".join([found, *_placing(layer)])
+
+
+def _placing(layer: BirdLayer) -> Iterator[str]:
+    if "photos" not in layer.record:
+        return
+    yield "Each piece of ground was counted in one photo, and birds along the borders were matched between photos."
+    if by_tags := layer.record.get("by_tags"):
+        yield f"{by_tags:,} of the photos could not be lined up with others, and were placed by their tags alone."
+    if missing := layer.record.get("missing"):
+        yield f"The survey is partial: {missing:,} more could not be placed, so ground that only they show is left out."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import shapely
 from PIL import Image
 
 from ...imagery.crops import cut_crops
+from ...pipelines.photos.reopening import imagery_of
+from ...spec.messages import log
 from ...storage.birds import centres
 from ..documents.content import Block, Picture, Text
 from ..documents.maps import SEARCHED, Map, as_jpeg
@@ -22,8 +25,18 @@ _CROP_PIXELS, _RING = 144, 46
 _USUAL_CM = 50.0
 MOST_COLONIES = 15  #: that a report numbers and lists
 
+Imagery = Sequence[Sequence[Path]]  #: each layer's: its rasters, or its album of photos
 
-def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]) -> Iterator[Block]:
+
+def visit_imagery(sheet: Sheet) -> Imagery:
+    layers = sheet.visit.layers
+    if lost := [path.name for layer in layers for path in layer.imagery if not path.exists()]:
+        log.warning("%s has moved, so the report cannot show it. Give its place with --imagery.", lost[0])
+    found = [imagery_of(dataclasses.replace(each, imagery=[*filter(Path.exists, each.imagery)])) for each in layers]
+    return [*{tuple(files): files for files in found}.values()]
+
+
+def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Imagery) -> Iterator[Block]:
     visit = sheet.visit
     if sheet.hidden and sheet.ground is not None:
         drawn = Map(shapely.bounds(sheet.ground), visit.birds.crs)
@@ -38,7 +51,8 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         drawn = Map(visit.bounds, visit.birds.crs)
         if sheet.ground is not None:
             drawn.fill(sheet.ground, SEARCHED)
-        drawn.imagery(imagery, sheet.ground)
+        for files in reversed(imagery):
+            drawn.imagery(files, sheet.ground)
         groups = sheet.birds.groupby("species").indices
         legend = [(colour, name) for name, colour in colours.items() if name in groups]
         xy = centres(sheet.birds)
@@ -56,7 +70,7 @@ def survey_map(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]
         yield Picture(drawn.jpeg(labels), "Map of the birds and colonies", legend, caption)
 
 
-def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Path]) -> Iterator[Block]:
+def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Imagery) -> Iterator[Block]:
     """Birds drawn at random, so that they show the errors too."""
     birds, random = sheet.birds, np.random.default_rng(0)
     groups = birds.groupby("species").indices
@@ -64,7 +78,11 @@ def sample_birds(sheet: Sheet, colours: Mapping[str, str], imagery: Sequence[Pat
     rows = np.array([row for name in names for row in random.permutation(groups[name])[:_CROPS]], int)
     sides_cm = (2.4 * birds.groupby("species").size_cm.median().fillna(_USUAL_CM)).clip(20)
     chosen = birds.iloc[rows]
-    crops, seen = cut_crops(imagery, centres(chosen), birds.crs, sides_cm[chosen.species].to_numpy(), _CROP_PIXELS)
+    crops, seen = np.zeros((len(rows), _CROP_PIXELS, _CROP_PIXELS, 3), np.uint8), np.zeros(len(rows), bool)
+    for files in imagery:
+        left_over = np.flatnonzero(~seen)
+        xy, sides = centres(chosen)[left_over], sides_cm[chosen.species].to_numpy()[left_over]
+        crops[left_over], seen[left_over] = cut_crops(files, xy, birds.crs, sides, _CROP_PIXELS)
     for name in chosen.species[seen].unique():
         strip = np.full((_CROP_PIXELS, _CROPS * (_CROP_PIXELS + 6) - 6, 3), 255, np.uint8)
         for number, crop in enumerate(crops[seen & (chosen.species == name).to_numpy()]):
@@ -85,4 +103,5 @@ def _place_name(xy: np.ndarray, sheet: Sheet) -> str:
     if crs is None or crs.geodetic_crs is None:
         return ""
     x, y = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy)
+    x = (x + 180) % 360 - 180
     return f"{abs(y):.4f}\u00b0 {'S' if y < 0 else 'N'}, {abs(x):.4f}\u00b0 {'W' if x < 0 else 'E'}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,11 @@ from rasterio.errors import RasterioError
 from rasterio.windows import Window
 
 from ...imagery.georeference import apply
+from ...imagery.photos.album import Album
 from ...imagery.raster import Raster
 from ...spec.errors import InputError
+from ...storage.metres import frame
 from ..density import round_up
-from ..visits import frame
 from .content import FONT, font_file
 
 SEARCHED = "#e3e7ea"
@@ -51,11 +52,14 @@ class Map:
         searched = np.full((height, _WIDTH), 255 * (coverage is None), np.uint8)
         if coverage is not None:
             cv2.fillPoly(searched, self._rings(coverage), (255,), shift=_SHIFT)
+        if isinstance(paths, Album):
+            picture = np.zeros_like(self._pixels)
+            self._lay(picture, paths.paint(picture, *self._ways(paths.crs)), searched)
+            return
         for path in reversed(paths):
             if found := self._thumbnail(path):
                 picture, seen = (cv2.warpAffine(part, found[2], (_WIDTH, height)) for part in found[:2])
-                picture = cv2.convertScaleAbs(picture, alpha=0.75, beta=45)  # paler, so that the birds stand out
-                cv2.copyTo(picture, ((seen == 255) & (searched > 0)).view(np.uint8), self._pixels)
+                self._lay(picture, seen, searched)
 
     def fill(self, shape: shapely.Geometry, colour: str, opacity: float = 1) -> None:
         painted = cv2.fillPoly(self._pixels.copy(), self._rings(shape), ImageColor.getrgb(colour), cv2.LINE_AA, _SHIFT)
@@ -98,6 +102,23 @@ class Map:
             draw.text((_WIDTH - 34, y), "N", _INK, font, "rm")
         return as_jpeg(picture)
 
+    def _lay(self, picture: NDArray[Any], seen: NDArray[Any], searched: NDArray[Any]) -> None:
+        paler = cv2.convertScaleAbs(picture, alpha=0.75, beta=45)  # so that the birds stand out
+        cv2.copyTo(paler, ((seen == 255) & (searched > 0)).view(np.uint8), self._pixels)
+
+    def _ways(self, crs: pyproj.CRS | None) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+        """From places in another CRS to the map's pixels, and back."""
+        same = not (self._crs and crs) or self._crs == crs
+        move = (
+            pyproj.Transformer.from_pipeline("+proj=noop")
+            if same
+            else pyproj.Transformer.from_crs(self._crs, crs, always_xy=True)
+        )
+        return (
+            lambda xy: self._place(np.column_stack(move.transform(*xy.T, direction="INVERSE"))),
+            lambda pixels: np.column_stack(move.transform(*self._metres.to_map(self._origin + pixels * self._step).T)),
+        )
+
     def _place(self, xy: NDArray[np.float64]) -> NDArray[np.float64]:
         return (self._metres.from_map(xy) - self._origin) / self._step
 
@@ -112,10 +133,7 @@ class Map:
         if place is None:
             raise InputError(f"{path.name} has no georeference. Choose the orthomosaic that the birds lie on.")
         corners = np.array([[0, 0], [_WIDTH, 0], [0, len(self._pixels)], [_WIDTH, len(self._pixels)]], float)
-        xy = self._metres.to_map(self._origin + corners * self._step)
-        if self._crs and place.crs and self._crs != place.crs:
-            xy = np.column_stack(pyproj.Transformer.from_crs(self._crs, place.crs, always_xy=True).transform(*xy.T))
-        seen = apply(~place.transform, xy)
+        seen = apply(~place.transform, self._ways(place.crs)[1](corners))
         first, last = np.floor(seen.min(axis=0)).clip(0, size), np.ceil(seen.max(axis=0)).clip(0, size)
         if not (last > first).all():
             return None
@@ -138,7 +156,7 @@ def _read_shrunk(
     rows, columns = np.nonzero(np.diff(wanted, prepend=0, append=0))  # where each run of patches starts and ends
     try:
         with rasterio.Env(GDAL_CACHEMAX=_CACHE_BYTES), rasterio.open(raster.path) as dataset:
-            planes = np.zeros((len(raster.colour.bands), *size[::-1]), dataset.dtypes[0])
+            planes = np.zeros((len(raster.colour.bands), *size[::-1]), raster.dtype)
             for row, start, end in zip(rows[::2], columns[::2], columns[1::2], strict=True):
                 first, last = np.array([[start, row], [end, row + 1]]).clip(0, size / _PATCH) * _PATCH
                 window = Window(*(origin + first * step), *((last - first) * step))

@@ -94,7 +94,7 @@ class Album(Sequence[Path]):
         shown, jobs = np.zeros(canvas.shape[:2], np.uint8), []
         for leaf in self.leaves:
             outline = shapely.transform(leaf.ground, from_map).buffer(0.7, quad_segs=1)
-            first, last = (np.reshape(outline.bounds, (2, 2)) + [[0], [1]]).clip(0, shown.shape[::-1]).astype(int)
+            first, last = (np.add(outline.bounds, [0, 0, 1, 1]).reshape(2, 2)).clip(0, shown.shape[::-1]).astype(int)
             if (last > first).all():
                 width, height = (last - first).tolist()
                 lattice = _lattice((height, width)) + first

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _NED_TO_WORLD = np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, -1]])
-#: A camera's axes in the forward, right and down of a gimbal that it looks ahead from, or a body that it looks down from.
+#: A camera's axes, as forward, right and down: of a gimbal, where it looks ahead, and of a body, where it looks down.
 _IN_GIMBAL, _IN_BODY = np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]), np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])
 
 

@@ -26,6 +26,7 @@ from ..voids import seen_ground
 Pixels = NDArray[np.uint8]
 RGB = (1, 2, 3)
 
+_UNZOOMED = Zoom()
 _DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 180 MB
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # survey cameras reach 150 megapixels
 
@@ -111,7 +112,7 @@ class Cutout(Raster):
             raise Unreadable(path, f"cannot be read ({error.strerror})") from error
         self.identity = [(f"{path} {part.box}", status.st_size, status.st_mtime_ns)]
 
-    def read(self, box: Box, zoom: Zoom = Zoom()) -> Patch | None:
+    def read(self, box: Box, zoom: Zoom = _UNZOOMED) -> Patch | None:
         if self._zoomed is None or self._zoomed[0] != zoom:
             pixels, step = self._given, 1
             if pixels is None:

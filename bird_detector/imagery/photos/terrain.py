@@ -107,7 +107,7 @@ class Terrain:
         return np.column_stack([xy, self.height(xy)])
 
     def pixel_to_world(self, camera: Camera, pixels: Floats, level: float | None = None) -> Floats:
-        """(n, 3): where the pixels' rays meet the ground, or the height ``level``. Rays near the horizon are bent down."""
+        """(n, 3): where the pixels' rays meet the ground, or the height ``level``. Level rays are bent down."""
         rays, (x, y, z) = camera.rays(pixels), camera.position
         drop = np.maximum(-rays[:, 2], np.hypot(*rays[:, :2].T) / np.tan(np.radians(MAX_OBLIQUITY)) + 1e-9)
         run = rays[:, :2] / drop[:, None]

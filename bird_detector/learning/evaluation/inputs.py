@@ -17,6 +17,7 @@ import shapely
 
 from ...imagery.georeference import Georeference, apply
 from ...imagery.raster import Raster, find_imagery
+from ...pipelines.photos.reopening import imagery_of
 from ...spec.errors import InputError
 from ...spec.options import as_list
 from ...spec.survey import ADDED, BIRDS, CANDIDATES, REJECTED
@@ -115,7 +116,8 @@ def _read_detections(options: EvaluateOptions, imagery: Sequence[Path]) -> Detec
     layer = read_birds(options.input, imagery=imagery)
     truth, name = split_source(options.truth)
     marks, threshold = _survey_marks(layer, truth.exists() and truth.samefile(path) and name in (None, BIRDS))
-    shown = imagery or [file.resolve() for file in layer.imagery if file.exists()]
+    files = [*imagery] or [file.resolve() for file in layer.imagery if file.exists()]
+    shown = imagery_of(dataclasses.replace(layer, imagery=files))
     labels = Labels(path, MAP, marks, crs=layer.birds.crs)
     return Detected(labels, threshold if options.score is None else options.score, layer.coverage, shown, layer.record)
 

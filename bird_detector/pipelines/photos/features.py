@@ -66,7 +66,7 @@ def find_features(glance: Glance) -> Features | Unreadable:
         grey, mask, unwarp = _rectified(grey, camera, zoom)
         back = back @ unwarp
     wanted = int(np.clip(grey.size / 500, 300, 1500))
-    orb = cv2.ORB.create(10 * wanted, nlevels=1, edgeThreshold=_BORDER, scoreType=cv2.ORB_FAST_SCORE, fastThreshold=7)
+    orb = cv2.ORB.create(nlevels=1, edgeThreshold=_BORDER)
     corners = (
         cv2.goodFeaturesToTrack(grey, 4 * wanted, 0.0005, 5, mask=mask, blockSize=3) if min(grey.shape) > 64 else None
     )
@@ -75,7 +75,9 @@ def find_features(glance: Glance) -> Features | Unreadable:
     cell = (spots * _CELLS // grey.shape[::-1]).astype(int) @ [1, _CELLS]
     spots = spots[np.argsort(ranks_within(cell), kind="stable")[:wanted]]
     angles = _angles(grey, spots)
-    points, bits = orb.compute(grey, [cv2.KeyPoint(x, y, 31, a) for (x, y), a in zip(spots.tolist(), angles.tolist())])
+    points, bits = orb.compute(
+        grey, [cv2.KeyPoint(x, y, 31, a) for (x, y), a in zip(spots.tolist(), angles.tolist(), strict=True)]
+    )
     pixels = np.column_stack([np.array([p.pt for p in points]).reshape(-1, 2) + 0.5, np.ones(len(points))]) @ back.T
     pixels = pixels[:, :2] / pixels[:, 2:]
     ground = Terrain().pixel_to_world(camera, pixels, camera.position[2] - glance.height) - camera.position

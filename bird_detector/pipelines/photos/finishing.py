@@ -11,7 +11,7 @@ import shapely
 
 from ...detectors.model import Model
 from ...spec.messages import log, progress
-from ...spec.survey import GRID
+from ...spec.survey import GRID, OWN_PIXELS
 from ...spec.tools.photos import PhotosOptions
 from ...storage.outputs import staged
 from ...storage.survey import Survey
@@ -20,6 +20,7 @@ from ..delivery import complete, geometry_type, make_record, save
 from ..detect import Job
 from ..naming import Jury
 from ..search import Findings
+from .aligning import TAGS
 from .owning import Footprint
 from .pictures import write_annotated, write_mosaic
 from .reopening import make_album
@@ -54,6 +55,7 @@ def finish(
 
     record = make_record(options, models, jury, findings[:step], device)
     record |= {"photos": len(footprints), "missing": len(folder.missing), "partial": int(bool(folder.missing))}
+    record["by_tags"] = sum(placed.method == TAGS for placed in flight.placed)
     survey = Survey(birds, candidates, coverage, geometry_type(options), album, record)
     survey = complete(survey, options, job.classifier)
     listed = with_counts(listed, survey.birds)
@@ -61,7 +63,7 @@ def finish(
 
     if options.photo_table:
         with staged(Path(options.photo_table).absolute()) as fresh:
-            write_csv(listed.drop(columns=[GRID, "geometry"]), fresh)
+            write_csv(listed.drop(columns=[GRID, OWN_PIXELS, "geometry"]), fresh)
     if options.mosaic:
         progress(0.97, "Drawing the mosaic")
         claims = [view.claim for view in views]

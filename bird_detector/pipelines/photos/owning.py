@@ -13,12 +13,13 @@ from ...imagery.photos.camera import Floats
 from ...imagery.photos.terrain import Terrain
 from .aligning import TAGS, Placed
 
-#: Shares of a photo's width and height. Ground goes to a photo's middle if it can, and to its very edge only if it must.
-_MIDDLE, _INSIDE, _WHOLE = _ZONES = 0.7, 0.94, 1.0
+#: Shares of a photo's width and height. Its rim, which cuts birds, gets only ground that is inside no photo.
+_MIDDLE, _INSIDE, _WHOLE = _ZONES = 0.7, 0.95, 1.0
+_RIM = 0.06  #: how far from its own ground a photo's rim is taken, as a share of its side
 _SPACING = 0.45  #: a photo is spared if its middle lies within this share of a frame of another's
 _OTHER_SCALE = 1.6  #: the ratio of pixel sizes from which two photos, or two parts of one, are not alike
 _OBLIQUE = 30
-_SLIVER_M = 0.005
+_SLIVER_M = 0.0008
 _OUTLINE = shapely.get_coordinates(shapely.box(-0.5, -0.5, 0.5, 0.5).segmentize(1 / 8))
 
 
@@ -73,13 +74,21 @@ def share_out(footprints: Sequence[Footprint], terrain: Terrain, area: shapely.G
             parts[rows[i]].append(_nearest_part(free[i], middles[i], zones[rivals], middles[rivals], rivals < i))
         taken = shapely.union_all([taken, *zones[open_rows]])
     claims = []
-    for row in sorted(parts):
-        ground = shapely.union_all(shapely.buffer(parts[row], _SLIVER_M / 4, join_style="mitre"))
-        ground = ground.buffer(-1.25 * _SLIVER_M, join_style="mitre").buffer(_SLIVER_M, join_style="mitre")
+    for row in reversed(parts):  # the last to choose lie furthest out
+        rim = footprints[row].whole
+        ground = _without_slivers(parts[row])
+        if not taken.covers(rim := polygonal(rim & ground.buffer(_RIM * np.sqrt(rim.area), join_style="mitre"))):
+            ground, taken = _without_slivers([ground, rim - taken]), taken | rim
+            shapely.prepare(taken)
         ground = ground if area is None else polygonal(ground & area)
         if ground.area:
             claims += _by_scale(footprints[row], ground, terrain)
     return claims
+
+
+def _without_slivers(parts: Sequence[shapely.Geometry]) -> shapely.Geometry:
+    whole = shapely.union_all(shapely.buffer(parts, _SLIVER_M / 4, join_style="mitre"))
+    return whole.buffer(-1.25 * _SLIVER_M, join_style="mitre").buffer(_SLIVER_M, join_style="mitre")
 
 
 def polygonal(shape: shapely.Geometry) -> shapely.Geometry:
@@ -104,13 +113,12 @@ def _turns(footprints: Sequence[Footprint]) -> list[tuple[list[int], float]]:
         coarse, fine = each.pixel_cm > _OTHER_SCALE * usual, each.pixel_cm < usual / _OTHER_SCALE
         tier = each.placed.method == TAGS, bool(coarse), each.placed.camera.tilt > _OBLIQUE, bool(fine)
         tiers.setdefault(tier, {}).setdefault(each.placed.shot.flight, []).append(row)
-    turns, last = [], []
+    turns = []
     for _, flights in sorted(tiers.items()):
         few = [_thinned(footprints, rows) for rows in flights.values()]
-        turns += [(rows, zone) for zone in (_MIDDLE, _INSIDE) for rows in few]
+        turns += [(rows, zone) for zone in (_MIDDLE, _INSIDE)[len(few) == 1 :] for rows in few]
         turns += [(rows, _INSIDE) for rows in flights.values()]
-        last += [(rows, _WHOLE) for rows in flights.values()]
-    return turns + last
+    return turns
 
 
 def _thinned(footprints: Sequence[Footprint], rows: list[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Birds on the map, each once: those that neighbouring photos both saw are matched, and the ground's owner keeps them."""
+"""Birds on the map, each once: those that two photos saw are matched, and the ground's owner keeps them."""
 
 from __future__ import annotations
 

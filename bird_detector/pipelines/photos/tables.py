@@ -15,13 +15,13 @@ import pyproj
 import shapely
 
 from ...imagery.photos.terrain import Terrain
-from ...spec.survey import GRID, PIXEL_BOX, REJECTED
+from ...spec.survey import GRID, OWN_PIXELS, PIXEL_BOX, REJECTED
 from ..naming import Jury
 from ..placing import bird_table, numbered, polygons
 from .folder import Folder
 from .owning import Footprint
 from .seams import Flags, Seen
-from .views import View, to_map
+from .views import View, to_map, to_pixels
 
 LEFT_OUT, MISSING = "left out", "missing"
 _GRID_SIDE = 10
@@ -30,8 +30,7 @@ _COLUMNS = {
     **dict.fromkeys(["source", "placed_by", "reason", "taken"], "string"),
     **dict.fromkeys(["birds", "flight", "block", "matches", "width", "height"], "Int32"),
     **dict.fromkeys(["area_m2", "pixel_cm", "seam_m", "error_m", "x", "y", "height_m", "heading", "tilt"], float),
-    "camera": "string",
-    GRID: "string",
+    **dict.fromkeys(["camera", GRID, OWN_PIXELS], "string"),
 }
 
 
@@ -74,9 +73,9 @@ def footprint_table(
     folder: Folder, footprints: Sequence[Footprint], views: Sequence[View], terrain: Terrain, coverage: gpd.GeoDataFrame
 ) -> gpd.GeoDataFrame:
     """A row for every file, without its count of birds."""
-    boxes = collections.defaultdict(list)
+    own = collections.defaultdict(list)
     for view in views:
-        boxes[view.path].append(view.part.box)
+        own[view.path].append(view)
     rows: dict[Path, dict[str, Any]] = {
         path: {"placed_by": MISSING if path in folder.missing else LEFT_OUT, "reason": f"It {reason}."}
         for path, reason in folder.reasons.items()
@@ -85,7 +84,7 @@ def footprint_table(
     numbers = {block: number for number, (block, _) in enumerate(blocks.most_common(), 1)}
     for each in footprints:
         path = each.placed.shot.tags.path
-        rows[path] = _placed_row(each, boxes[path], terrain) | {"block": numbers[each.placed.block]}
+        rows[path] = _placed_row(each, own[path], terrain) | {"block": numbers[each.placed.block]}
     table = pd.DataFrame([{"source": name, **rows[path]} for path, name in folder.names.items()])
     owned = table.source.map(dict(zip(coverage.source, coverage.area_m2.round(2), strict=True)))
     table["area_m2"] = owned.astype(float).fillna(0).where(table.geometry.notna())
@@ -99,7 +98,7 @@ def with_counts(footprints: gpd.GeoDataFrame, birds: pd.DataFrame) -> gpd.GeoDat
     return footprints.assign(birds=counts.fillna(0).where(footprints.geometry.notna()).astype("Int32"))
 
 
-def _placed_row(footprint: Footprint, boxes: Sequence[Sequence[int]], terrain: Terrain) -> dict[str, Any]:
+def _placed_row(footprint: Footprint, views: Sequence[View], terrain: Terrain) -> dict[str, Any]:
     placed = footprint.placed
     camera, tags = placed.camera, placed.shot.tags
     row = {
@@ -121,9 +120,11 @@ def _placed_row(footprint: Footprint, boxes: Sequence[Sequence[int]], terrain: T
         "camera": tags.camera,
         "geometry": polygons(footprint.whole),
     }
-    if boxes:
+    if boxes := [view.part.box for view in views]:
         first, last = np.min(boxes, axis=0)[:2], np.max(boxes, axis=0)[2:]
         pixels = np.stack(np.meshgrid(*np.linspace(first, last, _GRID_SIDE).T), axis=-1).reshape(-1, 2).round(1)
         grid = np.hstack([pixels, terrain.pixel_to_world(camera, pixels)[:, :2].round(4)])
         row[GRID] = json.dumps(grid.tolist(), separators=(",", ":"))
+        outline = to_pixels(shapely.union_all([view.claim.ground for view in views]), camera, terrain)
+        row[OWN_PIXELS] = shapely.to_wkt(polygons(shapely.set_precision(outline.buffer(3, quad_segs=1).simplify(1), 1)))
     return row

@@ -15,9 +15,7 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QColor, QImage, QPainter
 
 from .birds import Bird, Birds
-
-_LENGTHS = 2.0  #: a crop's side, in lengths of its bird
-_MOST_PIXELS = 192
+from .photo_crops import LENGTHS, MOST_PIXELS, SNUG, PhotoCrops, spot
 
 
 class _Source:
@@ -37,19 +35,21 @@ class _Source:
         left += round((area.xMinimum() - left) / across) * across
         top -= round((top - area.yMaximum()) / up) * up
         window = QgsRectangle(left, top - height * up, left + width * across, top)
-        return self.renderer.block(1, window, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS)).image()
+        return self.renderer.block(1, window, min(width, MOST_PIXELS), min(height, MOST_PIXELS)).image()
 
 
 class Crops:
-    def __init__(self, birds: Birds, rasters: Sequence[QgsRasterLayer]) -> None:
-        self._birds = birds
+    def __init__(self, birds: Birds, rasters: Sequence[QgsRasterLayer], photos: PhotoCrops) -> None:
+        self._birds, self.photos = birds, photos
         self._sources = [_Source(raster, birds.layer.crs()) for raster in rasters]
         self._read = functools.lru_cache(maxsize=1500)(self._draw)
 
     def of(self, bird: Bird) -> QImage | None:
         """All at one scale, so that sizes can be compared, unless the bird would not fit."""
+        if self.photos.has(place := spot(bird.x, bird.y)):
+            return self.photos.at(place)
         relative = (bird.size_cm or 0) / self._birds.length_cm
-        return self._read(bird.x, bird.y, max(_LENGTHS, 1.3 * relative))
+        return self._read(bird.x, bird.y, max(LENGTHS, SNUG * relative))
 
     def _draw(self, x: float, y: float, lengths: float) -> QImage | None:
         area = self._birds.around(x, y, lengths)

@@ -48,6 +48,14 @@ class Gallery(QListWidget):
         self.setMinimumHeight(self.fontMetrics().height() * 8)
         self.itemSelectionChanged.connect(self._report)
 
+    def use(self, crops: Crops | None) -> None:
+        if self.crops:
+            self.crops.photos.close()
+        self.crops = crops
+        if crops:
+            crops.photos.arrived.connect(self.viewport().update)
+        self.viewport().update()
+
     def show_birds(self, runs: Sequence[Sequence[int]], one_page_each: bool = False) -> None:
         """Each run of feature ids starts a new page."""
         self._runs, self._one_page_each = [run for run in runs if run], one_page_each

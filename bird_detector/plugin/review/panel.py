@@ -15,6 +15,7 @@ from qgis.PyQt.QtWidgets import QPushButton, QSizePolicy, QTabWidget, QWidget
 from ...spec.errors import InputError
 from ...spec.review import PERSON
 from ...spec.species import Species
+from ...spec.survey import CANDIDATES
 from ..text import tr
 from . import filters
 from .birds import Bird, Birds
@@ -25,6 +26,7 @@ from .keys import Keys
 from .legend import Legend
 from .names import Names
 from .opening import Opening
+from .photo_crops import PhotoCrops
 from .plots_step import PlotsStep
 from .pointer import Pointer
 from .runner import Runner, Work
@@ -144,8 +146,9 @@ class Panel(QgsDockWidget):
         self.species.follow()
 
     def show_imagery(self) -> None:
-        self.gallery.crops = Crops(self.birds, self.survey.rasters())
-        self.gallery.viewport().update()
+        files = self.survey.photos()
+        tables = [self.birds.layer, self.survey.table(CANDIDATES)] if files else []
+        self.gallery.use(Crops(self.birds, self.survey.rasters(), PhotoCrops(tables, files, self.birds.length_cm)))
 
     def release(self) -> None:
         if self.is_ready:
@@ -153,7 +156,8 @@ class Panel(QgsDockWidget):
             self.canvas.setSelectionColor(self._selection_colour)
             self.runner.cancel()
             self._leave_map()
-            self.gallery.birds = self.gallery.crops = self.names.layer = None
+            self.gallery.use(None)
+            self.gallery.birds = self.names.layer = None
             self.gallery.empty_text = ""
             self.gallery.show_birds([])
             self.legend.stop()

@@ -29,9 +29,10 @@ from qgis.PyQt.QtCore import QVariant
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from ...spec.errors import InputError
-from ...spec.survey import BIRDS, DETECTED, FIELDS, SURVEY
+from ...spec.survey import BIRDS, COVERAGE, DETECTED, FIELDS, FOOTPRINTS, SURVEY, photo_files
 from .. import geopackage
 from ..text import tr
+from . import photo_layer
 
 _NEEDED = ("bird_id", "species", "code", "status", "named_by")
 _TYPES = {int: "integer", float: "double", str: "string(0)"}
@@ -173,6 +174,13 @@ class Survey:
         names = json.loads(self.record.get("imagery", "[]"))
         return [Path(os.path.normpath(self.path.parent / name)) for name in names]
 
+    def photos(self) -> dict[str, Path]:
+        """The raw photos that the birds were found in, by their ``source``, as far as they are at hand."""
+        if not (self.record and self.has(FOOTPRINTS) and self.has(COVERAGE)):
+            return {}
+        sources = [row["source"] for row in self.table(COVERAGE).getFeatures()]
+        return {source: file for source, file in photo_files(sources, self.imagery()).items() if file.is_file()}
+
     def link(self, files: Sequence[Path]) -> None:
         folder = self.path.parent
         paths = [Path(os.path.relpath(file, folder)) if file.anchor == folder.anchor else file for file in files]
@@ -180,6 +188,9 @@ class Survey:
 
     def relink(self, found: Path) -> None:
         """``found`` is where a missing raster is now. Any others that are missing are looked for beside it."""
+        if self.has(FOOTPRINTS) and (moved := _moved_with(self.imagery(), found)):
+            self.link(moved)
+            return
         raster = QgsRasterLayer(str(found), found.stem, "gdal")
         if not raster.isValid() or not self._shows_birds(raster):
             raise InputError(tr("{} does not show the ground of these birds. Choose their imagery.").format(found.name))
@@ -192,6 +203,12 @@ class Survey:
 
     def rasters(self) -> list[QgsRasterLayer]:
         """The imagery as layers of the project. Birds without a survey take any that shows their ground."""
+        if files := self.photos():
+            path, scale = photo_layer.write_layer(self.table(FOOTPRINTS), self.table(COVERAGE), files)
+            layer = self._add(path)
+            layer.setMinimumScale(scale)
+            layer.setScaleBasedVisibility(True)
+            return [layer]
         if self.imagery():
             return [r for file in self.imagery() if file.is_file() and (r := self._add(file)).isValid()]
         return [raster for raster in _project_rasters() if self._shows_birds(raster)]
@@ -220,6 +237,13 @@ class Survey:
             )
         except QgsCsException:
             return False
+
+
+def _moved_with(photos: Sequence[Path], found: Path) -> list[Path]:
+    """Where the photos are now, in their subfolders, if ``found`` is any of their flight's."""
+    root = os.path.commonpath([photo.parent for photo in photos]) if photos else ""
+    places = ([folder / photo.relative_to(root) for photo in photos] for folder in found.parents)
+    return next((files for files in places if all(map(Path.is_file, files))), [])
 
 
 def _project_rasters() -> list[QgsRasterLayer]:
