@@ -15,7 +15,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from .spec.errors import BirdDetectorError
@@ -113,12 +113,12 @@ def _add_option(group: Any, option: Option) -> None:
     group.add_argument(*flags, required=option.required, default=argparse.SUPPRESS, **settings)
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(tools: Iterable[Tool]) -> argparse.ArgumentParser:
     whole = argparse.ArgumentParser(prog="bird-detector", description="Find, name and count birds.")
     whole.add_argument("--version", action="version", version=version())
     whole.add_argument("--json", action="store_true", help="Print messages and the result as JSON lines.")
     commands = whole.add_subparsers(metavar="COMMAND", required=True)
-    for tool in all_tools():
+    for tool in tools:
         command = commands.add_parser(tool.command, help=tool.help.splitlines()[0], description=tool.help)
         command.set_defaults(tool=tool)
         advanced = command.add_argument_group("advanced options")
@@ -146,7 +146,9 @@ def _run(tool: Tool, values: dict[str, Any]) -> Any:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    values = vars(parser().parse_args(arguments))
+    arguments = sys.argv[1:] if arguments is None else arguments
+    command = next((argument for argument in arguments if argument != "--json"), "")
+    values = vars(parser(all_tools(command) or all_tools()).parse_args(arguments))
     handler = _JsonLines() if values.pop("json") else _Terminal()
     log.addHandler(handler)
     log.setLevel(PROGRESS)
