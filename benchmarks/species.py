@@ -3,6 +3,7 @@
 The features and settings were chosen on every other single-species tile. Nothing is scored on those.
 """
 
+import itertools
 import os
 import subprocess
 import sys
@@ -17,17 +18,20 @@ import pandas as pd
 from sklearn.metrics import f1_score
 
 from benchmarks.scenes import COLONY
-from bird_detector.detectors.classifier import Network, crop_sides, with_size
+from bird_detector.detectors.classifier import Classifier, Network, crop_sides, with_size
 from bird_detector.imagery.crops import cut_crops
 from bird_detector.learning.species import fitting
-from bird_detector.learning.species.cache import cached_features
+from bird_detector.learning.species.cache import Cache
 from bird_detector.learning.species.columns import crop_side_cm, lengths_cm
+from bird_detector.learning.species.tool import NEIGHBOURS_SAY
 from bird_detector.pipelines.classifying import Viewer
 from bird_detector.storage.birds import centres, read_birds
 
 LABELS = COLONY.with_name("labels.gpkg")
 SPECIES = ("Royal Tern", "Gull", "Caspian Tern")
 EACH, DRAWS, ALTERED = 20, 8, 120
+#: Whether the ground is ignored, and the neighbours' say.
+WAYS = {"default": (False, NEIGHBOURS_SAY), "without neighbours": (False, 0), "--ignore-ground": (True, 0)}
 
 
 def timings(folder):
@@ -46,6 +50,7 @@ def timings(folder):
     print(f"{'':24} {'wall':>7} {'CPU':>7}  detections")
     for name, (wall, cpu) in (("detect", detection), ("species, first run", first), ("species, more labels", rerun)):
         print(f"{name:24} {wall:6.1f}s {cpu:6.1f}s  {wall / detection[0]:.2f}")
+    print(f"The rerun takes {rerun[0] / first[0]:.2f} of the first run.")
     return survey
 
 
@@ -64,24 +69,24 @@ def truths(birds):
     return [table.assign(number=table.species.map(SPECIES.index)) for table in sets]
 
 
-def from_other_tiles(table, random):
+def from_other_tiles(table, rng):
     """Labels from the tiles that are not scored. A person would label clear birds, so they have the better scores."""
     pool = table[~table.scored]
     clear = pool[pool.groupby("number").score.rank(ascending=False, pct=True) <= 0.6]
-    return clear.sample(frac=1, random_state=random).groupby("number").head(EACH), table[table.scored]
+    return clear.sample(frac=1, random_state=rng).groupby("number").head(EACH), table[table.scored]
 
 
-def from_some_tiles(table, random):
+def from_some_tiles(table, rng):
     """Labels from the first tiles of a shuffled list; the others are scored."""
-    order = {tile: random.random() for tile in table.tile.unique()}
+    order = {tile: rng.random() for tile in table.tile.unique()}
     shuffled = table.assign(order=table.tile.map(order)).sort_values(["scored", "order"])
     labels = shuffled.groupby("number").head(EACH)
     used = pd.MultiIndex.from_frame(table[["number", "tile"]]).isin(labels[["number", "tile"]].to_numpy().tolist())
     return labels, table[table.scored & ~used]
 
 
-def altered(crops, numbers):
-    """Each crop with its bird painted out, and with its bird on the ground of another species.
+def altered(crops, others):
+    """Each crop with its bird painted out, and with its bird on the ground of the crop that ``others`` gives for it.
 
     The outline is GrabCut's, so that it owes nothing to the network under test.
     """
@@ -95,43 +100,61 @@ def altered(crops, numbers):
         own = (parts == parts[len(parts) // 2, len(parts) // 2]).astype(np.uint8)
         cv2.fillConvexPoly(mask, cv2.convexHull(cv2.findNonZero(cv2.dilate(own, np.ones((3, 3))))), 1)
         grounds.append(cv2.inpaint(crop, cv2.dilate(mask, np.ones((7, 7))) | (radii < 0.25), 3, cv2.INPAINT_TELEA))
-    random, grounds = np.random.default_rng(0), np.array(grounds)
-    others = [random.choice(np.flatnonzero(numbers == (0 if number else 1))) for number in numbers]
+    grounds = np.array(grounds)
     opacity = np.array([cv2.GaussianBlur(mask.astype(np.float32), (0, 0), 0.7) for mask in masks])[..., None]
     return grounds, (crops * opacity + grounds[others] * (1 - opacity)).astype(np.uint8)
 
 
+class Colony:
+    def __init__(self, survey):
+        self.birds, self.network = read_birds(survey).birds, Network.bundled()
+        self.xy, self.sizes = centres(self.birds), lengths_cm(self.birds)
+        self.side = crop_side_cm(self.birds, self.sizes)
+        self.sides = crop_sides(self.side, self.sizes)
+        cache = Cache(Viewer(self.network, [COLONY], self.birds.crs, None, (0, 1)))
+        self.features = with_size(cache.features(self.xy, self.sides), self.side, self.sizes)
+        rows = np.arange(len(self.xy))
+        self.spaces = [cache.space(self.features, rows, self.xy, self.sides, ignore) for ignore in (False, True)]
+
+    def trials(self, some):
+        """The colony with some birds masked, on another species' ground, and also among that species' birds."""
+        rng, numbers, rows = np.random.default_rng(0), some.number.to_numpy(), some.index
+        others = [rng.choice(np.flatnonzero(numbers == (0 if number else 1))) for number in numbers]
+        crops = cut_crops([COLONY], self.xy[rows], self.birds.crs, self.sides[rows], self.network.pixels)[0]
+        masked, swapped, moved = self.features.copy(), self.features.copy(), self.xy.copy()
+        masked[rows, :-1], swapped[rows, :-1] = map(self.network, altered(crops, others))
+        moved[rows] = self.xy[rows[others]] + rng.normal(0, 0.5, (len(rows), 2))
+        return [(masked, self.xy), (swapped, self.xy), (swapped, moved)]
+
+    def learn(self, labels, ignore_ground, neighbours):
+        linear = fitting.fit(
+            self.features[labels.index], labels.number.to_numpy(), self.features, self.spaces[ignore_ground]
+        )
+        return Classifier(self.network, self.side, (), linear, neighbours, 0, {})
+
+
 def accuracy(survey):
-    birds, network = read_birds(survey).birds, Network.bundled()
-    xy, sizes = centres(birds), lengths_cm(birds)
-    sides = crop_sides(crop_side_cm(birds, sizes), sizes)
-    features = with_size(cached_features(Viewer(network, [COLONY], birds.crs, None, (0, 1)), xy, sides), sizes)
-    shown = features[np.isfinite(features[:, 0])]
-    print(f"\n{'macro-F1, every bird named':52} {'scored':>6} {'all':>12} | {'sample':>6} {'masked':>6} {'swapped':>7}")
-    tiled, boxed = truths(birds)
+    colony = Colony(survey)
+    tiled, boxed = truths(colony.birds)
     surer = tiled[~tiled.scored | (tiled.groupby("number").score.rank(pct=True) > 0.5)]  # fewer false alarms
-    for title, table, split in (
-        ("drawn boxes", boxed, from_some_tiles),
-        ("tiles", tiled, from_other_tiles),
-        ("tiles, surer half", surer, from_other_tiles),
+    some = tiled[tiled.scored].sample(frac=1, random_state=0).groupby("number").head(ALTERED)
+    print(f"\n{'macro-F1, every bird named':54} scored          all | sample masked swapped moved")
+    for title, table, split, trials in (
+        ("tiles", tiled, from_other_tiles, [(colony.features, colony.xy), *colony.trials(some)]),
+        ("tiles, surer half", surer, from_other_tiles, []),
+        ("drawn boxes", boxed, from_some_tiles, []),
     ):
-        some = table[table.scored].sample(frac=1, random_state=0).groupby("number").head(ALTERED)
-        crops = cut_crops([COLONY], xy[some.index], birds.crs, sides[some.index], network.pixels)[0]
-        views = [with_size(network(changed), sizes[some.index]) for changed in altered(crops, some.number.to_numpy())]
-        for count, ignore_ground in ((2, False), (3, False), (2, True), (3, True)):
-            standard, random = fitting.Standard.of(shown, ignore_ground), np.random.default_rng(0)
-            rows = []
+        for count, (way, settings) in itertools.product((2, 3), WAYS.items()):
+            rng, kept, rows = np.random.default_rng(0), some[some.number < count], []
             for _ in range(DRAWS):
-                labels, scored = split(table[table.number < count], random)
-                linear = fitting.fit(features[labels.index], labels.number.to_numpy(), shown, standard)
-                named = linear.chances(np.vstack([features, *views]), np.zeros(count, bool)).argmax(axis=1)
-                own, kept = named[: len(features)], some.index.isin(scored.index)
-                guesses = [own[some.index], *np.split(named[len(features) :], 2)]
-                row = [f1_score(some.number[kept], guess[kept], average="macro") for guess in guesses]
-                rows.append([len(scored), f1_score(scored.number, own[scored.index], average="macro"), *row])
-            (n, whole, plain, masked, swapped), spread = np.mean(rows, axis=0), np.std(rows, axis=0)[1]
-            name = f"{title}, {count} species{', ignoring the ground' * ignore_ground}"
-            print(f"{name:52} {n:6.0f} {whole:6.3f}±{spread:.3f} | {plain:6.2f} {masked:6.2f} {swapped:7.2f}")
+                labels, scored = split(table[table.number < count], rng)
+                classifier = colony.learn(labels, *settings)
+                cases = [(scored, (colony.features, colony.xy)), *((kept, trial) for trial in trials)]
+                named = [(birds, classifier.chances(*case).argmax(axis=1)[birds.index]) for birds, case in cases]
+                rows.append([len(scored), *(f1_score(birds.number, guess, average="macro") for birds, guess in named)])
+            (n, whole, *parts), spread = np.mean(rows, axis=0), np.std(rows, axis=0)[1]
+            name = f"{title}, {count} species, {way}"
+            print(f"{name:54} {n:6.0f} {whole:6.3f}±{spread:.3f} |", *(f"{part:6.2f}" for part in parts), flush=True)
 
 
 if __name__ == "__main__":

@@ -22,23 +22,25 @@ from ..spec.install import MODELS
 from ..spec.options import StrPath
 from ..spec.species import Species
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 BUNDLED = MODELS / "features" / "looks.onnx"
 CLASSIFIER_KEY = "bird_detector_classifier"
 VERSION = 1
 MAX_BYTES = 50_000_000
 
+CROP_LENGTHS = 2.0  #: a crop's side, in the usual bird's lengths
 _ROOM = 1.25  #: a crop is at least this many times its bird's length
 _STRANGE = 2.4  #: standard deviations from a class's examples, at which a bird has no chance of it
 _SHARE_ROUNDS = 30
 _TRUST_IN_SHARES = 0.2  #: full trust starves rare species
 _EVEN_BIRDS = 10  #: of each class are imagined, so that a small survey keeps nearly even shares
+_NEIGHBOURS, _NEAR = 8, 7.0  #: a bird's flock is so many of the nearest birds, fading out over so many crops' sides
 
 
 @dataclass(frozen=True)
 class Network:
-    """An ONNX graph from ``crops``, RGB bytes as (n, side, side, 3), to ``features``, as (n, many)."""
+    """An ONNX graph from ``crops``, RGB bytes as (n, side, side, 3), to ``features``, (n, many), and ``masks``."""
 
     content: bytes = dataclasses.field(repr=False)
 
@@ -64,8 +66,13 @@ class Network:
     def width(self) -> int:
         return self.session.get_outputs()[0].shape[1]
 
-    def __call__(self, crops: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def __call__(self, crops: NDArray[np.uint8]) -> Floats:
         return self.session.run(["features"], {"crops": crops})[0]
+
+    def outlined(self, crops: NDArray[np.uint8]) -> tuple[Floats, Floats]:
+        """The features, and how surely each pixel is the bird's, as (n, side, side)."""
+        features, masks = self.session.run(["features", "masks"], {"crops": crops})
+        return features, masks
 
 
 def crop_sides(side_cm: float, sizes_cm: Floats) -> Floats:
@@ -73,16 +80,10 @@ def crop_sides(side_cm: float, sizes_cm: Floats) -> Floats:
     return np.fmax(side_cm, _ROOM * sizes_cm)
 
 
-def with_size(features: NDArray[np.floating], sizes_cm: Floats) -> Floats:
-    """What a classifier takes. An unknown size is NaN, and counts as a usual one."""
-    return np.column_stack([features, np.log(sizes_cm)])
-
-
-def standardised(features: Floats, mean: Floats, scale: Floats) -> Floats:
-    standard = features - mean
-    standard /= scale
-    standard[np.isnan(standard[:, -1]), -1] = 0
-    return standard
+def with_size(features: Floats, side_cm: float, sizes_cm: Floats) -> Floats:
+    """What a classifier takes. An unknown size is NaN, and counts as the usual one."""
+    sizes = np.log(np.nan_to_num(sizes_cm, nan=side_cm / CROP_LENGTHS))
+    return np.concatenate([features, sizes[:, None]], axis=1, dtype=np.float32)
 
 
 def weigh(logits: Floats, trust: float) -> Floats:
@@ -98,29 +99,42 @@ def weigh(logits: Floats, trust: float) -> Floats:
     return chances / chances.sum(axis=1, keepdims=True)
 
 
+def among_neighbours(chances: Floats, spots: Floats, say: float) -> Floats:
+    """Birds keep to their own kind, so a class becomes up to ``1 + say`` times as likely among neighbours of it.
+
+    ``spots`` are the birds' positions, in crops' sides.
+    """
+    from scipy.spatial import KDTree
+
+    distances, nearest = KDTree(spots).query(spots, range(2, _NEIGHBOURS + 2))  # too few birds give infinite distances
+    nearness = np.exp(-((distances / _NEAR) ** 2))[:, None]
+    nearness /= nearness.sum(axis=2, keepdims=True) + 0.5
+    settled = chances
+    for _ in range(3):
+        settled = chances * (1 + say * (nearness @ settled.take(nearest, axis=0, mode="clip"))[:, 0])
+        settled /= settled.sum(axis=1, keepdims=True)
+    return settled
+
+
 @dataclass(frozen=True)
 class Linear:
     """The arithmetic of a classifier of k classes on d figures a bird."""
 
-    mean: Floats  #: (d,)
-    scale: Floats  #: (d,)
     weights: Floats  #: (k, d), for classes that are equally common
     bias: Floats  #: (k,)
     centres: Floats  #: (k, d): of each class's examples
     strictness: Floats  #: (k, d): the weight of each squared difference from a centre
 
-    def chances(self, features: Floats, exempt: NDArray[np.bool_]) -> Floats:
-        """(n, k). Classes that are common among these birds are favoured.
+    def logits(self, features: Floats) -> Floats:
+        return features @ self.weights.T.astype(features.dtype) + self.bias
 
-        A bird unlike the examples of a class has less chance of it, unless the class is ``exempt``. What its row then
-        lacks of 1 is the chance of a species that nobody labelled.
-        """
-        standard = standardised(features, self.mean, self.scale)
-        chances = weigh(standard @ self.weights.T + self.bias, _TRUST_IN_SHARES)
-        pulls = self.centres * self.strictness
-        squares = standard**2 @ self.strictness.T - 2 * standard @ pulls.T + (self.centres * pulls).sum(axis=1)
-        likeness = (_STRANGE - np.sqrt(squares.clip(0))).clip(1e-3, 1)
-        return chances * np.where(exempt, 1, likeness)
+    def likeness(self, features: Floats) -> Floats:
+        """(n, k): 1 for a bird that could be one of a class's examples, down to nearly 0 for one unlike them all."""
+        used = self.strictness.any(axis=0)
+        figures, centres, strictness = features[:, used].astype(float), self.centres[:, used], self.strictness[:, used]
+        pulls = centres * strictness
+        squares = figures**2 @ strictness.T - figures @ (2 * pulls.T) + (centres * pulls).sum(axis=1)
+        return (_STRANGE - np.sqrt(squares.clip(0))).clip(1e-3, 1)
 
 
 @dataclass(frozen=True)
@@ -129,8 +143,14 @@ class Classifier:
     side_cm: float
     classes: tuple[Species, ...]
     linear: Linear
+    neighbours: float  #: their say, as ``among_neighbours`` takes it
     confidence: float  #: a bird whose class is less sure than this stays unidentified
     report: dict[str, Any]  #: its labels by class, and its cross-validated accuracy
+
+    def chances(self, features: Floats, metres: Floats) -> Floats:
+        """(n, k), for birds at these positions. Classes that are common among them, and beside each, are favoured."""
+        alone = weigh(self.linear.logits(features), _TRUST_IN_SHARES)
+        return among_neighbours(alone, metres * 100 / self.side_cm, self.neighbours) if self.neighbours else alone
 
     def to_bytes(self) -> bytes:
         import onnx
@@ -140,6 +160,7 @@ class Classifier:
             "side_cm": self.side_cm,
             "classes": [dataclasses.asdict(species) for species in self.classes],
             "linear": {name: values.tolist() for name, values in vars(self.linear).items()},
+            "neighbours": self.neighbours,
             "confidence": self.confidence,
             "report": self.report,
         }
@@ -164,12 +185,14 @@ def load_classifier(file: StrPath) -> Classifier:
             raise InputError(f"{path.name} was made by a newer Bird Detector. Update Bird Detector to use it.")
         linear = Linear(**{name: np.array(values, float) for name, values in figures["linear"].items()})
         classes = tuple(Species(**species) for species in figures["classes"])
-        side_cm, confidence = float(figures["side_cm"]), float(figures["confidence"])
+        side_cm, neighbours, confidence = (float(figures[name]) for name in ("side_cm", "neighbours", "confidence"))
         network = Network(content)
-        blank = with_size(network(np.zeros((1, network.pixels, network.pixels, 3), np.uint8)), np.array([side_cm]))
-        if not (side_cm > 0 and np.isfinite(linear.chances(blank, np.zeros(len(classes), bool))).all()):
+        blank = network(np.zeros((1, network.pixels, network.pixels, 3), np.uint8))
+        blank = with_size(blank, side_cm, np.array([side_cm]))
+        trial = (linear.logits(blank) * linear.likeness(blank)).reshape(len(classes))
+        if not (side_cm > 0 and neighbours >= 0 and np.isfinite([*trial, side_cm, neighbours]).all()):
             raise ValueError("its figures are damaged")
-        return Classifier(network, side_cm, classes, linear, confidence, figures["report"])
+        return Classifier(network, side_cm, classes, linear, neighbours, confidence, figures["report"])
     except InputError:
         raise
     except Exception as error:  # ONNX Runtime's errors have no narrower base

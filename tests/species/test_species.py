@@ -17,6 +17,8 @@ from bird_detector import InputError, detect, species
 from bird_detector.detectors import classifier
 from bird_detector.imagery.simulate import write_colony
 from bird_detector.learning.species.blocks import BLOCKS
+from bird_detector.learning.species.tool import NEIGHBOURS_SAY
+from bird_detector.spec.tools.species import CONFIDENCE
 from bird_detector.storage.survey import Survey, write_survey
 
 TERN, GULL, ROCK, UNKNOWN = "Royal Tern", "Gull", "Not a bird", "Unidentified bird"
@@ -25,13 +27,13 @@ COLUMNS, ROWS, STEP = 15, 10, 48
 
 def draw(path, kinds, grassy):
     """One thing in each cell of a grid, at 2 cm a pixel."""
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     picture = np.zeros((ROWS * STEP, COLUMNS * STEP, 3), np.uint8)
     spots = np.array([(i % COLUMNS, i // COLUMNS) for i in range(len(kinds))]) * STEP + STEP // 2
     for (x, y), kind, grass in zip(spots.tolist(), kinds, grassy, strict=True):
-        ground = np.array((95, 115, 60) if grass else (170, 140, 100)) + random.normal(0, 5, (STEP, STEP, 1))
+        ground = np.array((95, 115, 60) if grass else (170, 140, 100)) + rng.normal(0, 5, (STEP, STEP, 1))
         picture[y - STEP // 2 : y + STEP // 2, x - STEP // 2 : x + STEP // 2] = ground
-        turn, light = random.uniform(0, 360), random.uniform(0.9, 1.1)
+        turn, light = rng.uniform(0, 360), rng.uniform(0.9, 1.1)
         head = x + 6 * np.cos(np.radians(turn)), y + 6 * np.sin(np.radians(turn))
         shapes = {
             TERN: [((x, y), (18, 7), (205, 205, 205)), (head, (5, 4), (25, 25, 25))],
@@ -76,7 +78,7 @@ def verdicts(path):
 def test_a_bird_on_another_species_ground_is_not_misnamed(site, tmp_path):
     named = verdicts(species(survey(site, tmp_path / "a.gpkg"), tmp_path / "b.gpkg", labels=site.labels).output)
     assert ((named == site.kinds) | (named == UNKNOWN)).all()
-    assert (named[60:] == site.kinds[60:]).mean() > 0.75
+    assert (named[60:] == site.kinds[60:]).mean() > 0.8
 
 
 def test_its_best_guesses_are_right_on_any_ground(site, tmp_path):
@@ -90,6 +92,24 @@ def test_its_best_guesses_are_right_on_any_ground(site, tmp_path):
     assert birds.name_score[60:].median() > 0.9
     assert birds.label_next[:60].isna().all()
     assert sorted(birds.label_next.dropna()) == list(range(1, birds.label_next.count() + 1))
+
+
+def test_neighbours_settle_doubt_and_never_overturn_a_sure_name():
+    spots = np.array([*np.ndindex(9, 9), (500, 500)], float)
+    chances = np.tile([0.999, 0.001], (len(spots), 1))
+    doubtful, sure, far = 20, 60, -1
+    chances[[doubtful, sure, far]] = [0.45, 0.55], [1 - CONFIDENCE, CONFIDENCE], [0.45, 0.55]
+    settled = classifier.among_neighbours(chances, spots, NEIGHBOURS_SAY)[:, 0]
+    assert settled[sure] < CONFIDENCE < settled[doubtful]
+    assert settled[far] == pytest.approx(0.45)
+    assert classifier.among_neighbours(chances[far:], spots[far:], NEIGHBOURS_SAY)[0] == pytest.approx([0.45, 0.55])
+
+
+def test_a_table_of_coordinates_without_a_crs(site, tmp_path):
+    names = [*site.kinds[:60], *[""] * 90]
+    site.birds.get_coordinates().assign(species=names).to_csv(tmp_path / "a.csv", index=False)
+    result = species(tmp_path / "a.csv", tmp_path / "b.gpkg", site.image, confidence=0)
+    assert result.counts == {TERN: 50, GULL: 50}
 
 
 def test_the_whole_survey_moves_with_it(site, tmp_path):

@@ -8,14 +8,17 @@ from typing import NamedTuple
 class Block(NamedTuple):
     width: int
     weight: float  #: its say in how alike two birds are
-    sees_ground: bool = False  #: it is taken from the middle of the crop, and not from the bird's outline alone
-    one_unit: bool = False  #: its figures are on one scale already
+    shows_strangers: bool = False  #: a species that nobody labelled stands out in it
 
 
 BLOCKS = {
-    "cut-out": Block(160, 1.0, one_unit=True),
-    "build": Block(4, 0.4),
-    "pattern": Block(60, 0.5),
-    "colours": Block(64, 0.6, sees_ground=True),
-    "spots": Block(36, 0.6, sees_ground=True),
+    "build": Block(4, 0.4, shows_strangers=True),
+    "pattern": Block(60, 0.5, shows_strangers=True),
+    "colours": Block(38, 0.6, shows_strangers=True),
+    "detector, fine": Block(32, 0.5),
+    "detector, middle": Block(64, 0.7),
+    "detector, coarse": Block(96, 0.7),
+    "ImageNet, fine": Block(32, 0.4),
+    "ImageNet, middle": Block(64, 0.6),
+    "ImageNet, coarse": Block(96, 0.6),
 }

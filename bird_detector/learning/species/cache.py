@@ -1,4 +1,4 @@
-"""Birds' features, kept on disk so that a rerun reads no imagery."""
+"""What is known of a survey's birds without labels, kept on disk so that a rerun reads no imagery."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 import time
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,50 +21,68 @@ from ...spec.errors import BirdDetectorError
 from ...spec.install import version
 from ...spec.messages import log
 from ...storage.outputs import staged
+from .space import Space, find_space, sample
 
-_KEEP_FILES, _KEEP_S = 12, 30 * 24 * 3600
+_KEEP_FILES, _KEEP_S = 36, 30 * 24 * 3600
 
-
-def cached_features(viewer: Viewer, xy: Floats, sides_cm: Floats) -> NDArray[np.float16]:
-    """What ``viewer`` gives. Only birds that are new, moved or resized are looked at."""
-    path, spots = _path(viewer), np.column_stack([xy, sides_cm])
-    known, features = _read(path)
-    keys = pd.util.hash_pandas_object(pd.DataFrame(spots), index=False).to_numpy()
-    new, first = np.unique(keys, return_index=True)
-    missing = first[~np.isin(new, known)]
-    if len(missing):
-        fresh = viewer(xy[missing], sides_cm[missing])
-        features = np.concatenate([features, fresh]) if len(known) else fresh
-        known = np.concatenate([known, keys[missing]])
-        _write(path, known, features)
-    return features[pd.Index(known).get_indexer(keys)]
+Arrays = dict[str, NDArray[Any]]
 
 
-def _path(viewer: Viewer) -> Path:
-    """Its name covers all that decides the features of a spot."""
-    facts: list[object] = [version(), viewer.network.sha256, viewer.crs and viewer.crs.to_wkt(), viewer.bands]
-    for file in viewer.imagery:
-        with Raster(file.resolve(), viewer.bands) as raster:
-            facts.append(raster.identity)
-    return cache_folder() / "features" / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}.npz"
+class Cache:
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._warned = viewer, False
+        #: All that decides the features of a spot.
+        self._facts: list[object] = [version(), viewer.network.sha256, viewer.crs and viewer.crs.to_wkt(), viewer.bands]
+        for file in viewer.imagery:
+            with Raster(file.resolve(), viewer.bands) as raster:
+                self._facts.append(raster.identity)
+
+    def features(self, xy: Floats, sides_cm: Floats) -> NDArray[np.float16]:
+        """What the viewer gives. Only birds that are new, moved or resized are looked at."""
+        path, spots = self._path(), pd.DataFrame(np.column_stack([xy, sides_cm]))
+        stored = _read(path)
+        keys = pd.util.hash_pandas_object(spots, index=False).to_numpy()
+        new, first = np.unique(keys, return_index=True)
+        missing = first[~np.isin(new, stored["keys"])] if stored else first
+        if len(missing):
+            fresh: Arrays = {"keys": keys[missing], "features": self._viewer(xy[missing], sides_cm[missing])}
+            stored = {name: np.concatenate([stored[name], fresh[name]]) for name in stored} or fresh
+            self._write(path, stored)
+        return stored["features"][pd.Index(stored["keys"]).get_indexer(keys)]
+
+    def space(
+        self, features: Floats, rows: NDArray[np.intp], xy: Floats, sides_cm: Floats, ignore_ground: bool
+    ) -> Space:
+        """What ``find_space`` gives for the birds of ``rows``."""
+        features, xy, sides_cm = (values[sample(rows)] for values in (features, xy, sides_cm))
+        path = self._path(np.column_stack([xy, sides_cm, features[:, -1]]).tobytes(), ignore_ground)
+        if not (stored := _read(path)):
+            stored = vars(find_space(self._viewer, features, xy, sides_cm, ignore_ground))
+            self._write(path, stored)
+        return Space(**stored)
+
+    def _path(self, *more: object) -> Path:
+        name = hashlib.sha256(repr([*self._facts, *more]).encode()).hexdigest()[:32]
+        return cache_folder() / "features" / f"{name}.npz"
+
+    def _write(self, path: Path, arrays: Arrays) -> None:
+        try:
+            with staged(path) as fresh:
+                np.savez(fresh, allow_pickle=False, **arrays)
+            newest_first = sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
+            for number, file in enumerate(newest_first):
+                if number >= _KEEP_FILES or time.time() - file.stat().st_mtime > _KEEP_S:
+                    file.unlink()
+        except (OSError, BirdDetectorError):
+            if not self._warned:
+                log.warning("%s cannot be written, so a rerun will take as long as this run.", path.parent)
+            self._warned = True
 
 
-def _read(path: Path) -> tuple[NDArray[np.uint64], NDArray[np.float16]]:
+def _read(path: Path) -> Arrays:
     try:
         with path.open("rb") as file, np.load(file) as stored:
             os.utime(path)
-            return stored["keys"], stored["features"]
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):  # none yet, or a damaged one
-        return np.empty(0, np.uint64), np.empty((0, 0), np.float16)
-
-
-def _write(path: Path, keys: NDArray[np.uint64], features: NDArray[np.float16]) -> None:
-    try:
-        with staged(path) as fresh:
-            np.savez(fresh, keys=keys, features=features)
-        newest_first = sorted(path.parent.glob("*.npz"), key=lambda file: -file.stat().st_mtime)
-        for number, file in enumerate(newest_first):
-            if number >= _KEEP_FILES or time.time() - file.stat().st_mtime > _KEEP_S:
-                file.unlink()
-    except (OSError, BirdDetectorError):
-        log.warning("%s cannot be written, so a rerun will take as long as this run.", path.parent)
+            return dict(stored)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):  # none yet, or a damaged one
+        return {}

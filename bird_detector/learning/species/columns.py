@@ -8,8 +8,9 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
+from numpy.typing import NDArray
 
-from ...detectors.classifier import Floats
+from ...detectors.classifier import CROP_LENGTHS, Floats
 from ...pipelines.classifying import sizes_cm
 from ...spec.messages import log
 from ...spec.review import CLASSIFIER, MODEL, PERSON
@@ -17,12 +18,11 @@ from ...spec.species import UNIDENTIFIED, Species, lookup
 from ...spec.survey import ADDED, CONFIRMED, CORRECTED, DETECTED, REJECTED
 from ...spec.tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE, NOT_A_BIRD
 from ...storage.birds import centres
-from ...storage.metres import Metres
+from ...storage.metres import frame
 from .labels import FROM_LABELS, own_labels, rejected_by_classifier, text
 
 _WRITTEN = ("species", "status", "code", "named_by", "name_score", BEST_GUESS, LABEL_NEXT, LOOK_ALIKE)
 _USUAL_CM = 35  #: a bird's length, where the layer gives none
-_CROP_LENGTHS = 2.0
 
 
 def start_afresh(given: gpd.GeoDataFrame, listed: Sequence[Species]) -> gpd.GeoDataFrame:
@@ -36,7 +36,7 @@ def start_afresh(given: gpd.GeoDataFrame, listed: Sequence[Species]) -> gpd.GeoD
     birds["code"] = text(birds, "code").mask(by.isin([MODEL, CLASSIFIER]) & (labels != ""), "")
     birds["code"] = birds.code.mask((birds.code == UNIDENTIFIED.code) & (labels != "") & (labels != NOT_A_BIRD), "")
     birds["named_by"] = by
-    birds["name_score"] = pd.to_numeric(text(birds, "name_score").where(by == MODEL), errors="coerce").astype(float)
+    birds["name_score"] = pd.to_numeric(text(birds[by == MODEL], "name_score"), errors="coerce").astype(float)
     undone = (by == CLASSIFIER) & (labels == "")
     birds.loc[undone, ["species", "code", "named_by"]] = UNIDENTIFIED.common_name, UNIDENTIFIED.code, ""
     birds[BEST_GUESS] = ""
@@ -62,17 +62,20 @@ def lengths_cm(birds: gpd.GeoDataFrame) -> Floats:
     """From ``size_cm``, or else from the boxes. NaN where neither tells."""
     if "size_cm" in birds:
         return sizes_cm(birds)
-    metres = Metres.around(birds.crs, *np.median(centres(birds), axis=0))
+    metres = frame(birds.crs, *np.median(centres(birds), axis=0))
     bounds = shapely.bounds(metres.from_map(birds.geometry.to_numpy()))
     return sizes_cm(pd.DataFrame({"size_cm": 100 * (bounds[:, 2:] - bounds[:, :2]).max(axis=1).round(3)}))
 
 
+def detections(birds: pd.DataFrame, among: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Those of ``among`` that no person added, if there are any. A review leaves them be, so the cache stays of use."""
+    detected = among & (birds.status != ADDED).to_numpy()
+    return detected if detected.any() else among
+
+
 def crop_side_cm(birds: pd.DataFrame, sizes: Floats) -> float:
-    """It rests on the detections alone, which a review does not change, so that cached features stay of use."""
-    known = np.isfinite(sizes)
-    detected = known & (birds.status != ADDED).to_numpy()
-    length = np.median(sizes[detected if detected.any() else known]) if known.any() else _USUAL_CM
-    return float(round(_CROP_LENGTHS * length))
+    known = detections(birds, np.isfinite(sizes))
+    return float(round(CROP_LENGTHS * (np.median(sizes[known]) if known.any() else _USUAL_CM)))
 
 
 def _label(birds: pd.DataFrame, names: pd.Series, listed: Sequence[Species], status: str) -> None:

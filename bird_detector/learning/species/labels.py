@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,7 @@ from ...spec.tools.species import BEST_GUESS, NOT_A_BIRD
 from ...storage.birds import centres, read_birds
 from ...storage.labels.marks import MAP, NON_BIRD, boxes_of, mark_table
 from ...storage.labels.reading import is_layer, read_labels
-from ...storage.metres import Metres
+from ...storage.metres import frame
 from ...storage.vectors import in_crs, split_source
 
 #: Before its name, in ``best_guess``, for a bird that took its label from a file: that is no review to protect.
@@ -43,15 +44,24 @@ def text(birds: pd.DataFrame, column: str) -> pd.Series:
     """A column that the layer may lack, with "" where it is empty."""
     if column not in birds:
         return pd.Series("", birds.index, dtype=str)
-    return birds[column].astype("string").fillna("").str.strip().astype(str)
+    codes, values = pd.factorize(birds[column])  # few of them differ
+    return pd.Series(np.array([*(str(value).strip() for value in values), ""], object)[codes], birds.index, str)
 
 
 def listed_names(names: pd.Series, listed: Sequence[Species]) -> pd.Series:
     """Names as the lists spell them, and "" for a bird without one."""
-    marks = mark_table({"species": (given := names.unique())})
-    species = [lookup(name, listed) for name in given]
-    spelt = np.where(marks.kind == NON_BIRD, NOT_A_BIRD, ["" if s is UNIDENTIFIED else s.common_name for s in species])
-    return names.map(dict(zip(given, spelt.tolist(), strict=True))).astype(str)
+    codes, given = pd.factorize(names)
+    return pd.Series(np.array([_listed_name(name, listed) for name in given], object)[codes], names.index, str)
+
+
+def _listed_name(name: str, listed: Sequence[Species]) -> str:
+    species = lookup(name, listed)
+    return NOT_A_BIRD if _is_no_bird(name) else "" if species is UNIDENTIFIED else species.common_name
+
+
+@functools.lru_cache(4096)
+def _is_no_bird(name: str) -> bool:
+    return mark_table({"species": [name]}).kind[0] == NON_BIRD
 
 
 def rejected_by_classifier(birds: pd.DataFrame) -> pd.Series:
@@ -90,7 +100,7 @@ def read_marks(
                     marks = _shapes(labels.on(raster).marks, place.crs)
                     parts.append(marks.set_geometry(place.pixel_to_map(marks.geometry.to_numpy()), crs=place.crs))
     names = [name for part in parts for name in listed_names(part.species, listed)]
-    shapes = [shape for part in parts for shape in in_crs(part.geometry, birds.crs, path.name)]
+    shapes = [shape for part in parts for shape in in_crs(part.geometry, birds.crs, path.name, centres(birds)[0, 0])]
     marks = gpd.GeoDataFrame({"species": names}, geometry=shapes, crs=birds.crs)
     if not (marks.species != "").any():
         raise InputError(f"{path.name} names no species. Name its birds, or say which field does (--label-field).")
@@ -100,7 +110,7 @@ def read_marks(
 def match(marks: gpd.GeoDataFrame, birds: gpd.GeoDataFrame, reach_m: float) -> Matched:
     """An area names every bird in it. A point or a box names one, the nearest within reach, and overrules an area."""
     xy = centres(birds)
-    metres = Metres.around(birds.crs, *np.median(xy, axis=0))
+    metres = frame(birds.crs, *np.median(xy, axis=0))
     points, shapes = shapely.points(metres.from_map(xy)), metres.from_map(marks.geometry.to_numpy())
     tree, species = shapely.STRtree(points), marks.species.to_numpy()
     bounds = shapely.bounds(shapes)

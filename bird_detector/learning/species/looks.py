@@ -1,26 +1,21 @@
 """The network that describes a bird. Only ``make_network`` needs this module, and PyTorch with it.
 
-It outlines the bird, turns it to lie level, takes the ground away, and describes what is left.
+It outlines the bird, turns it to lie level, and describes what is inside the outline.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-import timm
 import torch
-from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..network import BACKBONE
-from .blocks import BLOCKS
+from ..network import Network
 from .sketches import PIXELS
 
-_GREY = 110  #: what the ground becomes
 _PLACES = (torch.arange(PIXELS) + 0.5) / (PIXELS / 2) - 1  #: of a crop's pixels, from -1 to 1
 _RADII = torch.hypot(_PLACES, _PLACES[:, None])
-_MIDDLE = slice(7, PIXELS - 7)
 
 
 def _layer(channels: int, out: int, stride: int = 1) -> nn.Module:
@@ -81,55 +76,44 @@ class Pose(NamedTuple):
         """The part of each crop that reaches so far from the bird's middle, with the bird lying level."""
         u, v = torch.linspace(-1, 1, columns) * along, torch.linspace(-1, 1, rows)[:, None] * across
         grid = torch.stack([self.x + u * self.cos - v * self.sin, self.y + u * self.sin + v * self.cos], -1)
-        return functional.grid_sample(crops, grid, padding_mode="border", align_corners=False)
+        return functional.grid_sample(crops, grid, align_corners=False)
 
 
 class Looks(nn.Module):
-    """From RGB bytes as [n, PIXELS, PIXELS, 3] to the figures of ``BLOCKS``, side by side."""
+    """From RGB bytes as [n, PIXELS, PIXELS, 3] to the figures of ``BLOCKS``, side by side, and the birds' masks."""
 
-    def __init__(self, outliner: Outliner) -> None:
+    def __init__(self, outliner: Outliner, detector: Network, imagenet: Network) -> None:
         super().__init__()
-        self.outliner = outliner
-        source = timm.create_model(BACKBONE, pretrained=True)
-        self.backbone = nn.Sequential(*(source.get_submodule(name) for name in ("conv_stem", "bn1", "blocks")))
-        self.summary: nn.Module = nn.Identity()  # until ``condense``
+        self.outliner, self.detector, self.imagenet = outliner, detector.backbone, imagenet.backbone
 
-    def condense(self, crops: Tensor) -> None:
-        """Keep only the directions in which the ImageNet features of these birds differ most."""
-        features = torch.cat([self._cut_out(*self._outline(batch)[:3]) for batch in crops.split(250)])
-        mean, spread = features.mean(0), features.std(0) + 0.3 * features.std(0).mean()
-        axes = torch.linalg.svd((features - mean) / spread, full_matrices=False)[2][: BLOCKS["cut-out"].width] / spread
-        self.summary = nn.Linear(*axes.shape[::-1])
-        self.summary.load_state_dict({"weight": axes, "bias": -axes @ mean})
-
-    def forward(self, crops: Tensor) -> Tensor:
-        pixels, masks, pose, birdness = self._outline(crops)
-        light = torch.log(pixels + 16)
-        build = [pose.length.log(), pose.breadth.log(), (masks.sum((1, 2), keepdim=True) + 10).log(), birdness]
-        figures = {
-            "cut-out": self._cut_out(pixels, masks, pose),
-            "build": torch.cat(build, 1).flatten(1),
-            "pattern": _pattern(pose.cut(light, 2.4 * pose.length, 1.3 * pose.breadth, 9, 24)),
-            "colours": _colours(pixels[..., _MIDDLE, _MIDDLE]),
-            "spots": _spots(light[:, 2:, _MIDDLE, _MIDDLE]),
-        }
-        return torch.cat([figures[name] for name in BLOCKS], 1)
-
-    def _outline(self, crops: Tensor) -> tuple[Tensor, Tensor, Pose, Tensor]:
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         pixels = crops.permute(0, 3, 1, 2).float()
-        logits = (self.outliner(pixels) + self.outliner(pixels.flip(2, 3)).flip(2, 3)) / 2
+        logits = self.outliner(pixels)
         masks, birds = functional.interpolate(logits, scale_factor=2.0, mode="bilinear").sigmoid().unbind(1)
-        birdness = birds.sum((1, 2), keepdim=True) / (masks.sum((1, 2), keepdim=True) + 1)
-        return pixels, masks, Pose.of(masks), birdness
+        pose, area = Pose.of(masks), masks.sum((1, 2), keepdim=True)
+        build = [pose.length.log(), pose.breadth.log(), (area + 10).log(), birds.sum((1, 2), keepdim=True) / (area + 1)]
+        body = pose.cut(pixels, 2.4 * pose.length, 1.3 * pose.breadth, 9, 24)
+        level, mask = pose.cut(torch.cat([pixels / 255, masks[:, None]], 1), 0.85, 0.55, 32, 48).split(3, 1)
+        # Which end is the head is not known, so the detector sees it both ways round.
+        seen = _inside(self.detector, level, mask) + _inside(self.detector, level.flip(2, 3), mask.flip(2, 3))
+        figures = [
+            torch.cat(build, 1).flatten(1),
+            _pattern(torch.log(body + 16)),
+            _colours(body[..., 2:7, 3:21].flatten(2)),
+            seen,
+            _inside(self.imagenet, functional.interpolate(level, scale_factor=1.5, mode="bilinear"), mask),
+        ]
+        return torch.cat(figures, 1), masks
 
-    def _cut_out(self, pixels: Tensor, masks: Tensor, pose: Pose) -> Tensor:
-        alone = _GREY + (pixels - _GREY) * (3 * masks[:, None]).clamp(0, 1)
-        mean, spread = (torch.tensor(values).view(3, 1, 1) for values in (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD))
-        level = functional.interpolate(
-            pose.cut((alone / 255 - mean) / spread, 0.8, 0.45, 32, 40), (32, 64), mode="bilinear"
-        )
-        # Which end is the head is not known, so it is seen both ways round.
-        return self.summary((self.backbone(level) + self.backbone(level.flip(2, 3))).mean((2, 3)))
+
+def _inside(backbone: nn.ModuleList, maps: Tensor, mask: Tensor) -> Tensor:
+    """The mean features of each stage, under the mask."""
+    means, mask = [], functional.interpolate(mask, maps.shape[2:], mode="bilinear")
+    mask = functional.avg_pool2d(mask, 2) + 1e-4
+    for stage in backbone:
+        maps, mask = stage(maps), functional.avg_pool2d(mask, 2, ceil_mode=True)
+        means.append((maps * mask).sum((2, 3)) / mask.sum((2, 3)))
+    return torch.cat(means, 1)
 
 
 def _pattern(body: Tensor) -> Tensor:
@@ -143,27 +127,11 @@ def _pattern(body: Tensor) -> Tensor:
     return torch.cat([torch.minimum(one, other), torch.maximum(one, other)], 1).flatten(1)
 
 
-def _colours(pixels: Tensor) -> Tensor:
-    """Histograms of brightness by saturation, of the crop's middle and of a ring around that."""
-    pixels, radii = pixels[..., 5:-5, 5:-5].flatten(2), _RADII[_MIDDLE, _MIDDLE][5:-5, 5:-5].flatten()
-    brightness = torch.exp(-(((pixels.mean(1, keepdim=True) - torch.linspace(25, 240, 8)[:, None]) / 23) ** 2))
-    saturation = pixels.amax(1, keepdim=True) - pixels.amin(1, keepdim=True)
-    saturation = torch.exp(-(((saturation - torch.tensor([0.0, 32, 64, 105])[:, None]) / 22) ** 2)).transpose(1, 2)
-    zones = (torch.exp(-((radii / 0.19) ** 2)), torch.exp(-(((radii - 0.3) / 0.15) ** 2)))
-    return torch.cat([((brightness * (zone / zone.sum())) @ saturation).flatten(1) for zone in zones], 1).sqrt()
-
-
-def _spots(light: Tensor) -> Tensor:
-    """How strong the dark and the light spots of three sizes are: caps, bills and wing tips that an outline misses."""
-    radii = _RADII[_MIDDLE, _MIDDLE].flatten()
-    zones = torch.stack([(radii < radius) / (radii < radius).sum() for radius in (0.26, 0.45, 0.63)], 1)
-    both = torch.cat([light, -light], 1)
-
-    def grown(maps: Tensor, steps: int) -> Tensor:
-        for _ in range(steps):
-            maps = functional.max_pool2d(maps, 3, 1, 1)
-        return maps
-
-    spots = torch.cat([-grown(-grown(both, steps), steps) - both for steps in (1, 2, 4)], 1).flatten(2)
-    squares = spots * spots
-    return torch.cat([spots @ zones, ((squares * squares) @ zones).sqrt().sqrt()], 1).flatten(1)
+def _colours(back: Tensor) -> Tensor:
+    """Of [n, 3, pixels]: a histogram of brightness by saturation, and the mean and spread of three tones."""
+    brightness = torch.exp(-(((back.mean(1, keepdim=True) - torch.linspace(25, 240, 8)[:, None]) / 23) ** 2))
+    saturation = back.amax(1, keepdim=True) - back.amin(1, keepdim=True)
+    saturation = torch.exp(-(((saturation - torch.tensor([0.0, 32, 64, 105])[:, None]) / 22) ** 2))
+    histogram = (brightness @ saturation.transpose(1, 2)).flatten(1) / back.shape[2]
+    tones = torch.tensor([[0.3, 0.4, 0.3], [1, -1, 0], [0, -1, 1]]) @ torch.log(back + 16)
+    return torch.cat([histogram.sqrt(), tones.mean(2), tones.std(2)], 1)

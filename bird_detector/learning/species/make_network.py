@@ -1,6 +1,6 @@
 """Make the bundled feature network: ``python -m bird_detector.learning.species.make_network PHOTOS``.
 
-PHOTOS is a folder of aerial photos without birds. No real bird goes into the network.
+PHOTOS is a folder of aerial photos without birds. No part of the network is taught a real species.
 """
 
 from __future__ import annotations
@@ -19,23 +19,21 @@ from torch.nn import functional
 
 from ...detectors.classifier import BUNDLED
 from ...imagery.raster import find_imagery
-from ..network import BACKBONE
+from ...spec.install import MODELS
+from ..export import load
+from ..network import Network
 from .looks import Looks, Outliner
-from .sketches import bird, sketch
+from .sketches import PIXELS, bird, sketch
 
 SKETCHES, STEPS, BATCH = 12_000, 2_200, 32
-CREDITS = (
-    f"ImageNet weights: timm/{BACKBONE}, Ross Wightman, Apache-2.0. "
-    "Ground behind the drawn birds: Dennis Baldwin's Caliterra set, CC0."
-)
 
 
 def draw(folder: Path, count: int) -> Tensor:
-    random = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     files = [np.fromfile(file, np.uint8) for file in find_imagery([folder])]
     photos = [np.asarray(cv2.imdecode(file, cv2.IMREAD_REDUCED_COLOR_4))[..., ::-1].copy() for file in files]
-    others = [bird(random) for _ in range(200)]
-    return torch.from_numpy(np.array([sketch(random, photos, others) for _ in range(count)]))
+    others = [bird(rng) for _ in range(200)]
+    return torch.from_numpy(np.array([sketch(rng, photos, others) for _ in range(count)]))
 
 
 def train(sketches: Tensor, steps: int) -> Outliner:
@@ -55,24 +53,24 @@ def train(sketches: Tensor, steps: int) -> Outliner:
 
 
 @torch.no_grad()
-def export(outliner: Outliner, sketches: Tensor, path: Path) -> None:
-    looks, stream = Looks(outliner).eval(), io.BytesIO()
-    crops = sketches[:2000, ..., :3]
-    looks.condense(crops)
+def export(outliner: Outliner, path: Path) -> None:
+    detector, card = load(MODELS / "birds.onnx")
+    looks, stream = Looks(outliner, detector, Network(imagenet=True)).eval(), io.BytesIO()
+    crops = torch.zeros((2, PIXELS, PIXELS, 3), dtype=torch.uint8)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            looks.eval(),
-            (crops[:2],),
+            looks,
+            (crops,),
             stream,  # type: ignore[arg-type]
             input_names=["crops"],
-            output_names=["features"],
-            dynamic_axes={"crops": {0: "birds"}, "features": {0: "birds"}},
+            output_names=["features", "masks"],
+            dynamic_axes={name: {0: "birds"} for name in ("crops", "features", "masks")},
             opset_version=17,
             dynamo=False,
         )
     model = onnx.load_from_string(stream.getvalue())
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = looks(crops[:2]).shape[1]
-    model.doc_string = CREDITS
+    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = looks(crops)[0].shape[1]
+    model.doc_string = card.credits
     _halve_weights(model.graph)
     path.parent.mkdir(exist_ok=True)
     onnx.save(model, path)
@@ -88,5 +86,4 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
 
 
 if __name__ == "__main__":
-    drawn = draw(Path(sys.argv[1]), SKETCHES)
-    export(train(drawn, STEPS), drawn, BUNDLED)
+    export(train(draw(Path(sys.argv[1]), SKETCHES), STEPS), BUNDLED)

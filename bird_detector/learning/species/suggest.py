@@ -9,25 +9,20 @@ from sklearn.cluster import KMeans, kmeans_plusplus
 from sklearn.exceptions import ConvergenceWarning
 
 from ...detectors.classifier import Floats
-from .fitting import Rows, sample
+from .fitting import Rows
+from .space import rarity, sample
 
 SUGGESTIONS = 100
-_AXES = 16
+AXES = 16  #: birds are grouped along the first so many of their space
 _DOUBTFUL = 600  #: the suggestions are spread over this many of the least sure birds
-
-
-def main_axes(standard: Floats) -> Floats:
-    """The birds along the few directions in which they differ most."""
-    some = sample(standard)
-    return standard @ np.linalg.eigh(some.T @ some)[1][:, -_AXES:]
 
 
 def look_alikes(looks: Floats, groups: int) -> tuple[Rows, Floats]:
     """Each bird's group, from 1 for the largest, and how far it is from that group's middle."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer unlike birds than groups
         some = sample(looks)
-        rarity = (some**2).sum(axis=1) ** 1.5 + 1e-6  # or the commonest species would take nearly all the groups
-        means = KMeans(min(groups, len(some)), n_init=1, max_iter=30, random_state=0).fit(some, sample_weight=rarity)
+        means = KMeans(min(groups, len(some)), n_init=1, max_iter=30, random_state=0)
+        means.fit(some, sample_weight=rarity(some))
     distances = means.transform(looks)
     group = distances.argmin(axis=1)
     rank = np.argsort(np.argsort(-np.bincount(group), kind="stable"))

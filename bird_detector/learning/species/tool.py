@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +13,12 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from ...detectors.classifier import Classifier, Floats, Network, crop_sides, with_size
 from ...imagery.raster import find_imagery
 from ...pipelines.classifying import Viewer, name_birds
+from ...pipelines.photos.reopening import imagery_of
 from ...spec.errors import InputError
 from ...spec.messages import log, progress
 from ...spec.options import as_list, takes
@@ -26,15 +29,19 @@ from ...spec.tools.species import LABEL_NEXT, LOOK_ALIKE, NOT_A_BIRD, SpeciesOpt
 from ...storage.birds import BirdLayer, centres, read_birds
 from ...storage.outputs import check_output, staged
 from . import fitting, suggest
-from .cache import cached_features
-from .columns import crop_side_cm, lengths_cm, start_afresh, take_labels
+from .cache import Cache
+from .columns import crop_side_cm, detections, lengths_cm, start_afresh, take_labels
 from .labels import match, own_labels, read_marks, rejected_by_classifier
 from .saving import check_named_output, write_named
+from .space import Space, sample
 from .summary import assess, summarise
 
 Flags = NDArray[np.bool_]
 
+#: Neighbours change a bird's odds at most fivefold: too little to turn one sure name into another.
+NEIGHBOURS_SAY = 4.0
 _REACH = 0.35  #: of a crop's side: how far a label may be from its bird
+_MANY = 100  #: detections that show how birds differ, without those that people added
 _PRESUMED = 200  #: unlabelled birds that stand for "bird" when people have only rejected
 
 
@@ -53,23 +60,23 @@ def species(options: SpeciesOptions) -> SpeciesResult:
     """Learn species from the labelled birds, name the others, and write them all to ``output``."""
     listed = load_list(options.species_list) if options.species_list else ()
     layer = _read(options)
-    output = check_named_output(options.output, options.input, options.labels, options.overwrite)
+    output = check_named_output(options.output, layer, options.labels, options.overwrite)
     saved = None
     if options.save_classifier:
         saved = check_output(options.save_classifier, ["classifier"], options.overwrite)
     birds = start_afresh(layer.birds, listed)
-    classifier = _classify(birds, layer, listed, options) if len(birds) else None
+    with threadpool_limits(1):  # the sums are small, and NumPy's and SciPy's threads would only wait for each other
+        classifier = _classify(birds, layer, listed, options) if len(birds) else None
 
     progress(0.96, "Writing the birds")
     report = classifier.report if classifier else {}
-    check_named_output(output, options.input, options.labels, options.overwrite)  # again: the run may have been long
-    write_named(birds, layer, options.input, output, report)
-    if saved and classifier:
-        with staged(saved) as fresh:
-            fresh.write_bytes(classifier.to_bytes())
-    elif saved:
-        log.warning("No classifier is saved, since nothing was learnt.")
-        saved = None
+    with contextlib.ExitStack() as together:  # both files, or neither
+        if saved and classifier:
+            together.enter_context(staged(saved)).write_bytes(classifier.to_bytes())
+        elif saved:
+            log.warning("No classifier is saved, since nothing was learnt.")
+            saved = None
+        write_named(birds, layer, options.input, output, report)
     counts = {str(name): int(n) for name, n in birds.species[birds.status != REJECTED].value_counts().items()}
     not_birds = int(rejected_by_classifier(birds).sum())
     progress(1, "Done")
@@ -104,12 +111,15 @@ def _classify(
     xy, sizes = np.vstack([centres(birds), centres(strays)]), np.append(sizes, np.full(len(strays), np.nan))
 
     bands = json.loads(layer.record.get("options", "{}")).get("bands")
-    viewer = Viewer(Network.bundled(), layer.imagery, birds.crs, bands, (0.03, 0.9))
-    features = with_size(cached_features(viewer, xy, crop_sides(side_cm, sizes)), sizes)
+    viewer = Viewer(Network.bundled(), imagery_of(layer), birds.crs, bands, (0.03, 0.8))
+    cache, sides = Cache(viewer), crop_sides(side_cm, sizes)
+    features = with_size(cache.features(xy, sides), side_cm, sizes)
     shown = np.isfinite(features[:, 0])
     _check_shown(shown[: len(birds)], shown[len(birds) :])
-    progress(0.9, "Learning the species")
-    standard = fitting.Standard.of(features[shown], options.ignore_ground)
+    progress(0.8, "Learning the species")
+    detected = np.flatnonzero(detections(birds, shown[: len(birds)]))
+    rows = detected if len(detected) >= _MANY else np.flatnonzero(shown)
+    space = cache.space(features, rows, xy, sides, options.ignore_ground)
     free = shown[: len(birds)] & ((birds.named_by != PERSON) & (birds.status != REJECTED)).to_numpy()
     labels[~shown] = ""
     if set(labels) - {""} == {NOT_A_BIRD}:
@@ -121,16 +131,17 @@ def _classify(
     if len(names) > 1:
         given, kept = np.bincount(classes), fitting.thinned(classes)
         rows, classes = rows[kept], classes[kept]
-        others = features[: len(birds)][free & (labels[: len(birds)] == "")]
-        guesses = fitting.cross_validate(features[rows], classes, xy[rows], others, standard)
+        others = features[sample(np.flatnonzero(free & (labels[: len(birds)] == "")))]
+        guesses = fitting.cross_validate(features[rows], classes, xy[rows], others, space)
         report = assess(names, given, classes, guesses)
-        linear = fitting.fit(features[rows], classes, others, standard)
+        linear = fitting.fit(features[rows], classes, others, space)
         known = tuple(lookup(name, listed) for name in names)
-        classifier = Classifier(viewer.network, side_cm, known, linear, options.confidence, report)
+        neighbours = 0 if options.ignore_ground else NEIGHBOURS_SAY
+        classifier = Classifier(viewer.network, side_cm, known, linear, neighbours, options.confidence, report)
         name_birds(birds, free, classifier, features[: len(birds)])
     elif len(names):
         log.warning("All labels are '%s', so there is nothing to tell apart. Label another kind too.", names[0])
-    _suggest(birds, features[: len(birds)], standard, shown[: len(birds)], free, classifier, options.groups)
+    _suggest(birds, features[: len(birds)], space, shown[: len(birds)], free, classifier, options.groups)
     return classifier
 
 
@@ -156,13 +167,13 @@ def _presumed_birds(birds: pd.DataFrame, free: Flags) -> NDArray[np.intp]:
 def _suggest(
     birds: pd.DataFrame,
     features: Floats,
-    standard: fitting.Standard,
+    space: Space,
     shown: Flags,
     free: Flags,
     classifier: Classifier | None,
     count: int,
 ) -> None:
-    looks = suggest.main_axes(standard(features[shown]))
+    looks = space.first(suggest.AXES)(features)[shown]
     groups, distances = suggest.look_alikes(looks, count)
     birds.loc[shown, LOOK_ALIKE] = groups
     among = free[shown]

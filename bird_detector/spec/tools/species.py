@@ -63,7 +63,7 @@ class SpeciesOptions(Options):
     ignore_ground: bool = option(
         Kind.FLAG,
         "Ignore the ground",
-        "Look only inside each bird's outline. Try it where species share their ground, or for another site.",
+        "Judge each bird by its looks alone, and not by its ground or neighbours. Try it where species mix.",
         False,
         advanced=True,
     )
