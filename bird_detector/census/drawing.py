@@ -66,12 +66,12 @@ class _Lottery:
         known = shapely.multipoints(xy) if layer.coverage is None else layer.coverage
         self.metres = Metres.around(baseline.crs, *known.centroid.coords[0])
         self.ground = self.metres.from_map(known).buffer(0) if known.area else self._around(known)
-        dice = np.random.Generator(np.random.PCG64(design.seed))
-        self.frame = cut(self.ground, design.side_m, dice.random(2), self.metres.from_map(xy), self.is_bird)
+        rng = np.random.Generator(np.random.PCG64(design.seed))  # named, so that a later NumPy continues the same draw
+        self.frame = cut(self.ground, design.side_m, rng.random(2), self.metres.from_map(xy), self.is_bird)
         self.detected = _sum_by_plot(self.frame, self.is_bird.astype(float))
         self.guide = self._guide(baseline.species)
         with np.errstate(divide="ignore"):
-            self.turn = (1 - dice.random(len(self.guide))) / self.guide
+            self.turn = (1 - rng.random(len(self.guide))) / self.guide
 
     def _around(self, birds: shapely.Geometry) -> shapely.Geometry:
         return self.metres.from_map(birds.convex_hull).buffer(self.design.side_m / 2, quad_segs=2)

@@ -8,6 +8,7 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+import shapely
 from numpy.typing import NDArray
 
 from ..spec.errors import InputError
@@ -69,9 +70,15 @@ def read_sample(layer: BirdLayer, source: StrPath | None = None) -> Sample | Non
         raise InputError(
             f"The plots of {path.name} were drawn for other birds, or for an earlier detection. Draw new plots."
         )
-    if plots.empty or (plots.plot_id != plots.index + 1).any() or not plots.prob.between(0, 1, "right").all():
+    whole = (
+        (plots.plot_id == plots.index + 1)
+        & plots.prob.between(0, 1, "right")
+        & (shapely.area(plots.geometry.array) > 0)
+    )
+    if plots.empty or not whole.all():
         raise InputError(
-            f"Plots of {path.name} were added, deleted or renumbered, so they are no fair sample. Draw new plots."
+            f"Plots of {path.name} were added, deleted, emptied or renumbered, so they are no fair sample. "
+            "Draw new plots."
         )
     return Sample(plots, read_layer(f"{path}|layername={BASELINE}"))
 

@@ -15,12 +15,13 @@ from ..spec.options import takes
 from ..spec.plots import RARE
 from ..spec.survey import CANDIDATES, DETECTED, PLOTS, REJECTED
 from ..spec.tools.sample import SampleOptions
-from ..storage.birds import BirdLayer, centres, read_birds
+from ..storage.birds import BirdLayer, centres
 from ..storage.outputs import check_output
 from ..storage.vectors import layer_names, read_layer
 from .drawing import Design, draw, extend
 from .intervals import Floats
 from .plots import Sample, judged, read_sample, write_sample
+from .sources import read_source
 
 _SHARE, _LEAST_BIRDS = 0.05, 500
 _BIRD_LENGTHS, _BIRD_CM = 40, 30.0  #: a plot of open ground fills a screen, with birds still easy to see
@@ -37,7 +38,7 @@ class SampleResult:
 @takes(SampleOptions)
 def sample(options: SampleOptions) -> SampleResult:
     """Draw plots, and write the survey with them to ``output``."""
-    layer = read_birds(options.input, options.species_field, options.coverage)
+    layer = read_source(options.input, options.species_field, options.coverage)
     output = _check_output(options, layer)
     if (layer.coverage is None and layer.counted.empty) or (layer.coverage is not None and not layer.coverage.area):
         raise InputError(f"{layer.path.name} shows no ground that was searched. Give it as polygons (--coverage).")
@@ -75,8 +76,6 @@ def _check_output(options: SampleOptions, layer: BirdLayer) -> Path:
         raise InputError(
             f"{output.name} already has plots. Add to them (--more), or allow replacing them (--overwrite)."
         )
-    if Path(f"{output}-wal").exists():
-        raise InputError(f"{output} is open in another program. Close it there, or choose another name.")
     return output
 
 
