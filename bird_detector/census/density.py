@@ -62,8 +62,9 @@ class Grid:
             unsearched = coverage.is_empty or geometry_mask([coverage], shape, t, all_touched=True)
             values[unsearched & (values == 0)] = NO_DATA
         crs = self.crs and self.crs.to_wkt()
-        with rasterio.open(
-            path, "w", "GTiff", self.columns, self.rows, 1, crs, t, "float32", NO_DATA, compress="deflate", tiled=True
-        ) as raster:
-            raster.write(values, 1)
-            raster.set_band_description(1, "birds per m2")
+        layout = self.columns, self.rows, 1, crs, t, "float32", NO_DATA
+        with rasterio.MemoryFile() as memory:  # GDAL would only log a full disk
+            with memory.open("GTiff", *layout, compress="deflate", tiled=True) as raster:
+                raster.write(values, 1)
+                raster.set_band_description(1, "birds per m2")
+            path.write_bytes(memory.getbuffer())

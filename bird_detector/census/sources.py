@@ -47,6 +47,8 @@ def read_source(
     for field in filter(None, (find_field(birds, field) for field in _NUMBER_FIELDS)):
         if (pd.to_numeric(birds[field], errors="coerce") > 1).any():
             log.warning("Each point of %s counts as one, whatever its field '%s' says.", name, field)
+    if layer.record.get("partial"):
+        log.warning("%s is partial: %s of its photos could not be placed.", name, layer.record.get("missing", "some"))
     if coverage and (outside := int((~shapely.intersects_xy(layer.coverage, centres(layer.counted))).sum())):
         log.warning("%d birds of %s lie outside the ground that was given as searched.", outside, name)
     return layer

@@ -51,13 +51,23 @@ def read_zones(source: StrPath, layer: BirdLayer, field: str | None = None) -> g
 
 def members(shapes: NDArray[np.object_], xy: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Pairs of a point and a shape that it is in. A point on a border that shapes share is in the first of them."""
-    points = shapely.points(xy)
-    tree = shapely.STRtree(points)
-    shape, point = tree.query(shapes, "contains")
-    edge_shape, edge_point = tree.query(shapely.boundary(shapes), "intersects")
-    first = np.unique(edge_point, return_index=True)[1]
-    first = first[~np.isin(edge_point[first], point)]
-    return np.r_[point, edge_point[first]], np.r_[shape, edge_shape[first]]
+    order = np.argsort(xy[:, 0])
+    x, y = np.ascontiguousarray(xy[order].T)
+    shapely.prepare(shapes)
+    found = [np.empty(0, np.intp)]
+    for own, (left, bottom, right, top) in zip(shapes, shapely.bounds(shapes), strict=True):
+        first, last = x.searchsorted(left), x.searchsorted(right, "right")
+        rows = first + np.flatnonzero((y[first:last] >= bottom) & (y[first:last] <= top))
+        found.append(order[rows[shapely.intersects_xy(own, x[rows], y[rows])]])
+    point, shape = np.concatenate(found), np.repeat(np.arange(len(shapes)), [*map(len, found[1:])])
+
+    shared = np.flatnonzero(np.bincount(point)[point] > 1)
+    inside = shapely.contains_xy(shapes[shape[shared]], xy[point[shared]])
+    kept = np.ones(len(point), bool)
+    kept[shared] = inside
+    on_borders = shared[~np.isin(point[shared], point[shared[inside]])]
+    kept[on_borders[np.unique(point[on_borders], return_index=True)[1]]] = True
+    return point[kept], shape[kept]
 
 
 def holder(shapes: NDArray[np.object_], xy: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -5,7 +5,6 @@ Boxes are (n, 4): xmin, ymin, xmax, ymax. A point is a box without size, and may
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import dataclass
 from typing import Any
 
@@ -219,11 +218,17 @@ def _near(
     apart = 2 * reach.max() + 1  # groups are layers, too far apart to reach each other
     points = np.column_stack([xy, np.broadcast_to(groups, len(xy)) * apart])
     tree = KDTree(np.column_stack([others, np.broadcast_to(other_groups, len(others)) * apart]), balanced_tree=False)
-    counts = tree.query_ball_point(points, reach, p=np.inf, return_length=True)
-    if counts.sum() > MAX_PAIRS:
-        raise InputError(
-            f"Over {MAX_PAIRS:,} pairs of detections and labels could match. Match more strictly, or check their units."
-        )
-    some = counts > 0
-    near = tree.query_ball_point(points[some], reach[some], p=np.inf, return_sorted=False)
-    return np.repeat(np.arange(len(xy)), counts), np.fromiter(itertools.chain.from_iterable(near), np.intp)
+    classes = np.ceil(2 * np.log2(reach))  # those of about one reach are searched together, tree against tree
+    parts, count = [], 0
+    for rows in (np.flatnonzero(classes == each) for each in np.unique(classes)):
+        own, limit = KDTree(points[rows], balanced_tree=False), reach[rows].max()
+        if (count := count + own.count_neighbors(tree, limit, np.inf)) > MAX_PAIRS:
+            raise InputError(
+                f"Over {MAX_PAIRS:,} pairs of detections and labels could match. Match more strictly, or check their "
+                "units."
+            )
+        pairs = own.sparse_distance_matrix(tree, limit, np.inf, "ndarray")
+        pairs = pairs[pairs["v"] <= reach[rows[pairs["i"]]]]
+        parts.append((rows[pairs["i"]], pairs["j"]))
+    point, other = map(np.concatenate, zip(*parts, strict=True))
+    return point, other

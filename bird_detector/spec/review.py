@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .species import UNIDENTIFIED, lookup
-from .survey import DETECTED, FIELDS, REJECTED
+from .survey import DETECTED, FIELDS, PIXEL_BOX, REJECTED
 from .tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE
 
 #: The values of ``named_by``. The review panel's slider rejects birds by their score.
 MODEL, CLASSIFIER, PERSON, SCORE = "model", "classifier", "person", "score"
 
 #: The columns that tools write. Any other is the user's.
-TOOL_FIELDS = frozenset({*FIELDS, BEST_GUESS, LABEL_NEXT, LOOK_ALIKE, "fid", "geometry"})
+TOOL_FIELDS = frozenset({*FIELDS, *PIXEL_BOX, BEST_GUESS, LABEL_NEXT, LOOK_ALIKE, "fid", "geometry"})
 #: A layer with these columns is a tool's, so its edits can be told apart.
 WRITTEN_BY_A_TOOL = frozenset({"status", "named_by"})
 

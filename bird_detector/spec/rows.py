@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from .errors import InputError
 
@@ -20,6 +21,8 @@ MAX_BYTES, MAX_ROWS, MAX_CELLS = 256 * 1024**2, 2_000_000, 40_000_000
 _SEPARATORS = ",;\t|"
 _END = "\n \f"  #: a blank last line, which lands in a cell only if a quote is never closed
 _HEADER_WITHIN, _MOST_COLUMNS = 50, 1000
+_BRACKETS = re.compile(r"(?<=\S)\s*[(\[].*")
+_UNITS = {"": ("",), "m": ("", "m", "metres", "meters", "ft", "feet"), "deg": ("", "deg", "degrees")}
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totales|totaux|sum|suma|somme)\W*", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  #: with its line number
@@ -36,11 +39,13 @@ class Column:
     aliases: tuple[str, ...] = ()  #: other headings, the likeliest first. Case, accents and punctuation do not matter
     required: bool = True  #: the table must have it
     blanks: bool = False  #: its cells may be empty, as those of a column that is not required always may
+    unit: Literal["", "m", "deg"] = ""  #: a float's, which may then be in feet, or in degrees, minutes and seconds
 
 
 @dataclass(frozen=True)
 class Cells:
     reading: str  #: the separator, or the sheet, that the table was found with
+    headings: dict[str, str]
     lines: list[int]
     columns: dict[str, list[str]]
 
@@ -102,7 +107,7 @@ def find_cells(
     """
     tops = {reading: list(itertools.islice(rows, _HEADER_WITHIN)) for reading, rows in readings.items()}
     required = {column.name for column in columns if column.required}
-    keys = {column.name: [*map(heading_key, (column.name, *column.aliases))] for column in columns}
+    keys = {column.name: _keys(column) for column in columns}
     headers = [(_places(row, keys), reading, i) for reading, top in tops.items() for i, (_, row) in enumerate(top)]
     if not headers:
         raise InputError(f"{path.name} is empty. Save or export it again.")
@@ -110,7 +115,7 @@ def find_cells(
     line, header = tops[reading][i]
     wide = [(reading, i) for _, reading, i in headers if len(tops[reading][i][1]) >= len(columns)]
     if places and required <= set(places):
-        headings = [*map(heading_key, header[:_MOST_COLUMNS])]
+        headings = _headings(header, keys)
         if twice := [name for name, at in places.items() if headings.count(headings[at]) > 1]:
             raise InputError(f"{path.name}, line {line}: two columns are called '{twice[0]}'. Rename or delete one.")
         filled = [r for own, r, at in headers if own.keys() == places.keys() and tops[r][at + 1 :]]
@@ -134,17 +139,26 @@ def find_cells(
     rows: Iterator[Row] = itertools.chain(tops[reading][first:], readings[reading])
     if first > i:  # joined files repeat their header
         rows = (row for row in rows if row[1] != header)
-    return Cells(reading, *_collect(path, rows, len(header), places))
+    return Cells(reading, {name: header[at] for name, at in places.items()}, *_collect(path, rows, len(header), places))
 
 
 def heading_key(heading: str) -> str:
-    """What is left of a heading without its case, accents, punctuation and unit."""
-    bare = re.sub(r"(?<=\S)\s*[(\[].*", "", heading[:200])
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", bare).casefold()))
+    """What is left of a heading without its case, accents and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:200]).casefold()))
+
+
+def _keys(column: Column) -> list[str]:
+    return [heading_key(name) + unit for name in (column.name, *column.aliases) for unit in _UNITS[column.unit]]
+
+
+def _headings(row: Sequence[str], keys: Mapping[str, Sequence[str]]) -> list[str]:
+    """What is in brackets is dropped, unless the heading is known with it, as 'Altitude (AGL)' may be."""
+    known, texts = set().union(*keys.values()), [text[:200] for text in row[:_MOST_COLUMNS]]
+    return [key if (key := heading_key(text)) in known else heading_key(_BRACKETS.sub("", text)) for text in texts]
 
 
 def _places(row: Sequence[str], keys: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    free = {heading_key(text): i for i, text in enumerate(row[:_MOST_COLUMNS])}
+    free = {key: i for i, key in enumerate(_headings(row, keys))}
     places = {}
     for name, own in keys.items():
         if key := next((key for key in own if key in free), None):

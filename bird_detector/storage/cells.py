@@ -25,6 +25,14 @@ _NUMBERS = {
     for mark, other in (".,", ",.")
 }
 
+_PART = r"(\d{1,6}(?:[.,]\d+)?) ?"
+_ANGLE = re.compile(
+    rf"""([NSEW+-]?) ?{_PART}(?:(?:°|o|deg) ?(?:{_PART}['\u2019\u2032] ?(?:{_PART}\W{{0,2}}?)?)?)? ?([NSEW]?)"""
+)
+_LENGTH = re.compile(r"(.*?\d) ?(m|ft)(?: Above Sea Level)?")
+_FEET = re.compile(r"(?<![a-z])(ft|feet)(?![a-z])", re.IGNORECASE)
+_FOOT_M = 0.3048
+
 
 def refuse(path: Path, cells: pd.Series, bad: pd.Series | np.ndarray, fault: str) -> None:
     """Stop at the first bad cell, naming its line, column and value."""
@@ -64,6 +72,23 @@ def read_numbers(path: Path, cells: pd.Series, mark: str, whole: bool) -> pd.Ser
     return values.astype("Int64" if values.hasnans else "int64")
 
 
+def read_metres(path: Path, cells: pd.Series, mark: str, heading: str) -> pd.Series:
+    """Feet are told by the heading, or by the cell."""
+    found = [_LENGTH.fullmatch(_plain(text[:100])) for text in cells]
+    numbers = cells.mask([*map(bool, found)], [parts and parts[1] for parts in found])
+    feet = [parts[2] == "ft" if parts else bool(_FEET.search(heading)) for parts in found]
+    return read_numbers(path, numbers, mark, whole=False) * np.where(feet, _FOOT_M, 1)
+
+
+def read_degrees(path: Path, cells: pd.Series) -> pd.Series:
+    """No angle has a thousands mark."""
+    values = pd.to_numeric(cells, errors="coerce").astype(float)
+    unread = cells[values.isna() & (cells != "")]
+    values[unread.index] = np.array([_angle(_plain(text[:100])) for text in unread], float)
+    refuse(path, cells, ~np.isfinite(values) & (cells != ""), "is not a number of degrees. Write it as -16.6543.")
+    return values
+
+
 def read_dates(path: Path, cells: pd.Series) -> pd.Series:
     """Whether the day or the month comes first must show somewhere in the column."""
     readings = {text: date_readings(text) for text in cells.unique()}
@@ -79,6 +104,14 @@ def read_dates(path: Path, cells: pd.Series) -> pd.Series:
 
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+
+
+def _angle(text: str) -> float:
+    if not (found := _ANGLE.fullmatch(text)) or (found[1] and found[5]):
+        return np.nan
+    degrees, *parts = (float(part.replace(",", ".")) for part in found.groups("0")[1:4])
+    sign = -1 if (found[1] or found[5]) in ("S", "W", "-") else 1
+    return sign * (degrees + parts[0] / 60 + parts[1] / 3600) if max(parts) <= 60 else np.nan
 
 
 def _number(text: str, mark: str) -> float:

@@ -21,8 +21,8 @@ DEGREES, WKT = ["longitude", "latitude"], "wkt"
 PLACE_COLUMNS = (
     Column("x", float, ("easting", "point_x", "xcoord"), required=False),
     Column("y", float, ("northing", "point_y", "ycoord"), required=False),
-    Column("longitude", float, ("lon", "long", "lng", "decimalLongitude", "longitud"), required=False),
-    Column("latitude", float, ("lat", "decimalLatitude", "latitud"), required=False),
+    Column("longitude", float, ("lon", "long", "lng", "decimalLongitude", "longitud"), required=False, unit="deg"),
+    Column("latitude", float, ("lat", "decimalLatitude", "latitud"), required=False, unit="deg"),
     Column(WKT, str, ("geometry", "geom", "wkt_geom"), required=False),
 )
 IMAGE_COLUMN = Column("image", str, ("image_path", "image_name", "filename", "file", "photo"), required=False)

@@ -19,7 +19,7 @@ from ..spec.rows import Column as Column
 from ..spec.rows import MissingColumns as MissingColumns
 from ..spec.rows import read_text as read_text
 from ..spec.rows import tidy as tidy
-from .cells import AMBIGUOUS, EMPTY, decimal_mark, read_dates, read_numbers, refuse
+from .cells import AMBIGUOUS, EMPTY, decimal_mark, read_dates, read_degrees, read_metres, read_numbers, refuse
 
 #: The extensions of tables, with their dots.
 EXTENSIONS = (".csv", ".tsv", ".txt", *WORKBOOKS)
@@ -55,6 +55,10 @@ def read_table(
             table[name] = table[name].map({text: tidy(text) for text in table[name].unique()}).astype(str)
         elif column.kind is datetime.date:
             table[name] = read_dates(path, table[name])
+        elif column.unit == "deg":
+            table[name] = read_degrees(path, table[name])
+        elif column.unit == "m":
+            table[name] = read_metres(path, table[name], mark, cells.headings[name])
         else:
             table[name] = read_numbers(path, table[name], mark, whole=column.kind is int)
     return table

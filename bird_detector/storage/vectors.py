@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import re
 import sqlite3
+import struct
 import warnings
 from pathlib import Path
 from typing import Any
@@ -129,8 +131,7 @@ def write_layer(table: pd.DataFrame, path: Path, layer: str | None = None, **opt
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
             pyogrio.write_dataframe(table, path, layer=layer, **options)
-        # GDAL does not report a full disk for every format, so look for the last row.
-        if len(table) and len(pyogrio.read_dataframe(path, layer=layer, skip_features=len(table) - 1)) != 1:
+        if not _is_whole(table, path, layer):
             raise OSError("it came out cut short")
     except (DataLayerError, DataSourceError) as error:
         raise OSError(str(error)) from error
@@ -143,6 +144,25 @@ def copy_geopackage(source: Path, target: Path) -> None:
             old.backup(new)
     except sqlite3.Error as error:
         raise OSError(str(error)) from error
+
+
+def _is_whole(table: pd.DataFrame, path: Path, layer: str | None) -> bool:
+    """GDAL does not report a full disk for every format, so look for what it writes last."""
+    if path.suffix.lower() == ".shp":
+        with path.with_suffix(".dbf").open("rb") as file:
+            rows, header, row = struct.unpack("<4xIHH", file.read(12).ljust(12, b"\0"))
+            if not row or rows != len(table) or file.seek(0, os.SEEK_END) < header + rows * row:
+                return False
+        with path.open("rb") as file:
+            if 2 * int.from_bytes(file.read(28)[24:]) != file.seek(0, os.SEEK_END):  # the length that its header gives
+                return False
+    is_indexed = path.suffix.lower() == ".gpkg" and isinstance(table, gpd.GeoDataFrame)
+    if is_indexed and not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
+        return False
+    try:
+        return table.empty or len(pyogrio.read_dataframe(path, layer, skip_features=len(table) - 1)) == 1
+    except ValueError:  # FlatGeobuf, where it is cut short
+        return False
 
 
 def _layers(path: Path) -> list[tuple[str, str | None]]:

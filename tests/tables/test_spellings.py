@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from bird_detector import InputError
 from bird_detector.census.agency.terms import read_terms
 from bird_detector.spec.dates import read_date
-from bird_detector.spec.rows import tidy
+from bird_detector.spec.rows import Column, tidy
 from bird_detector.spec.species import fold, load_list
 from bird_detector.storage.birds import read_birds
 from bird_detector.storage.labels import MAP, NON_BIRD, boxes_of, read_labels
+from bird_detector.storage.typed import read_table
 
 days = st.dates(datetime.date(1970, 1, 1), datetime.date(2068, 12, 31))
 
@@ -75,6 +76,45 @@ def test_any_list_or_table_of_places_is_read_or_refused(tmp_path_factory, text, 
             read(path)
         except InputError as error:
             assert "any.csv" in str(error)
+
+
+LOG = [
+    Column("latitude", float, unit="deg"),
+    Column("height", float, ("altitude agl",), unit="m"),
+    Column("altitude", float, required=False, unit="m"),
+]
+
+
+def logged(folder, *rows):
+    with (folder / "log.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    return read_table(folder / "log.csv", LOG)
+
+
+@given(
+    st.tuples(st.integers(0, 89), st.integers(0, 59), st.integers(0, 599)),
+    st.sampled_from(["{}°{}'{}\"S", "{} deg {}' {}\" S", "S {}\u00ba {}\u2032 {}\u2033", "-{}° {}\u2019 {}"]),
+    st.sampled_from(".,"),
+)
+def test_degrees_minutes_and_seconds(tmp_path_factory, angle, form, mark):
+    text = form.format(*angle[:2], angle[2] / 10).replace(".", mark)
+    table = logged(tmp_path_factory.getbasetemp(), ["Latitude", "Height"], [text, 1], ["13.456 N", 1], ["-13,456", 1])
+    assert table.latitude.tolist() == pytest.approx([-angle[0] - angle[1] / 60 - angle[2] / 36_000, 13.456, -13.456])
+
+
+@pytest.mark.parametrize("text", ["-13.5 S", "13°75'", "13 30", "13.5 O", "1.234.5"])
+def test_doubtful_angles_are_refused(tmp_path, text):
+    with pytest.raises(InputError, match="line 2: latitude"):
+        logged(tmp_path, ["Latitude", "Height"], [text, 1])
+
+
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [("Height (ft)", "100"), ("height_feet", "100"), ("Height", "100 ft"), ("Altitude (AGL)", "+30,48 m")],
+)
+def test_feet_are_not_taken_for_metres(tmp_path, heading, text):
+    table = logged(tmp_path, ["latitude", heading, "Altitude (MSL)"], [0, text, "7.5 m Above Sea Level"])
+    assert table.iloc[0].tolist() == pytest.approx([0, 30.48, 7.5])
 
 
 def test_a_table_as_r_writes_it(tmp_path):
