@@ -6,7 +6,8 @@ It shares no geometry with the product: OpenCV's camera model makes the pictures
 import contextlib
 import datetime
 import json
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import cv2
@@ -38,11 +39,13 @@ class Plan:
     )  #: standard errors: metres on each axis, yaw, tilt, share of height
     shared: bool = False  #: whether the flight has one error, of that full size, or each photo its own
     moving: float = 0.02  #: the share of the birds that stand elsewhere in each photo
+    turning: bool = field(default=True, repr=False)  #: whether the camera turns round for every other line
     heading: float = 0.0
     pitch: float = -90.0
     slope: tuple[float, float] = (0.0, 0.0)  #: the ground's rise towards east and north
     zoom: float = 1.0  #: a photo's pixel, in the orthomosaic's
     seed: int = 0
+    tags: dict = field(default_factory=dict, repr=False)  #: more of DJI's
 
 
 @dataclass(frozen=True)
@@ -78,11 +81,23 @@ def save_photo(path, pixels, lonlat=None, altitude=None, descriptions=(), time=N
         gps[tag - 1], gps[tag] = sides[int(value < 0)], (*divmod(minutes, 60), round(seconds, 5))
     if altitude is not None:
         gps[GPS.GPSAltitudeRef], gps[GPS.GPSAltitude] = bytes([int(altitude < 0)]), round(abs(altitude), 3)
+    return _save(Image.fromarray(pixels), path, exif, descriptions)
+
+
+def _save(image, path, exif, descriptions):
     rdf = f'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{"".join(descriptions)}</rdf:RDF>'
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     packet = f'<x:xmpmeta xmlns:x="adobe:ns:meta/">{rdf}</x:xmpmeta>'.encode()
-    Image.fromarray(pixels).save(path, "JPEG", quality=92, exif=exif, xmp=packet)
+    image.save(path, "JPEG", quality=92, exif=exif, xmp=packet)
     return Path(path)
+
+
+def retag(source, path, pixels=None, **changes):
+    """A copy of a photo with other DJI tags: each a value, or a function of the old one."""
+    with Image.open(source) as image:
+        tags = dict(re.findall(r'drone-dji:(\w+)="(.*?)"', image.info["xmp"].decode()))
+        tags |= {name: change(float(tags[name])) if callable(change) else change for name, change in changes.items()}
+        _save(image if pixels is None else Image.fromarray(pixels), path, image.getexif(), [xmp(tags)])
 
 
 def _axes(yaw, pitch, roll):
@@ -127,7 +142,7 @@ def fly(ground, plan, folder, birds=(), start=datetime.datetime(2026, 5, 14, 9),
             * pixel
             * (1 - plan.overlap)
         )
-        yaw = plan.heading + 180 * (line % 2 and plan.pitch == -90) + rng.normal(0, 2)
+        yaw = plan.heading + 180 * (line % 2 and plan.turning) + rng.normal(0, 2)
         axes = _tilted(_axes(yaw, plan.pitch, 0), rng.normal(size=2), 1)
         target = (
             middle + _axes(plan.heading, -90, 0)[:2, :2] @ (along * [1, -1]) + rng.normal(0, 0.01 * width * pixel, 2)
@@ -151,6 +166,7 @@ def fly(ground, plan, folder, birds=(), start=datetime.datetime(2026, 5, 14, 9),
         above = position[2] * (1 + draw[5] * plan.errors[3])
         tags = dict(zip(("GimbalYawDegree", "GimbalPitchDegree", "GimbalRollDegree"), told.round(2), strict=True))
         tags |= {"RelativeAltitude": f"{above:+.2f}", "AbsoluteAltitude": f"{above + 30:+.2f}"}
+        tags |= plan.tags
         if plan.declared:
             tags |= {
                 "DewarpData": "2026-01-01;" + ",".join(map(str, (focal, focal, 0, 0, *plan.distortion))),

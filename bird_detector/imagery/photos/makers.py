@@ -26,7 +26,6 @@ class Convention:
     gimbal: bool  #: straight down is a pitch of -90. Otherwise it is 0
     tilt_error: float = 2.0  #: the usual one, in degrees
     camera: str = ""  #: it holds only where the make and model contain this
-    roll_sign: int = 1
     zero_yaw_is_none: bool = False
 
 

@@ -165,7 +165,7 @@ def _with_attitude(tags: Tags, xmp: _Xmp) -> Tags:
                 tags,
                 yaw=_first(*yaws, tags.yaw),
                 pitch=pitch,
-                roll=way.roll_sign * (xmp.number(way.roll) or 0),
+                roll=xmp.number(way.roll) or 0,
                 gimbal=way.gimbal,
                 tilt_error=way.tilt_error,
             )

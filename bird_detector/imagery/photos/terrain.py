@@ -84,14 +84,28 @@ def _metres_up(crs: pyproj.CRS) -> float:
     return crs.axis_info[-1].unit_conversion_factor if crs.is_projected or len(crs.axis_info) == 3 else 1
 
 
+@dataclass(frozen=True)
+class Ties:
+    """Places on the ground, which may include some in trees."""
+
+    points: Floats  #: (n, 3)
+    slopes: Floats  #: (n, 2): how the ground around each rises above the terrain model, in general
+    reach: float  #: how far past the last of them that slope goes on
+
+
 class Terrain:
-    def __init__(self, dem: Dem | None = None, points: Floats | None = None) -> None:
-        """``points`` are (n, 3) places on the ground, which may include some in trees."""
+    def __init__(self, dem: Dem | None = None, ties: Ties | None = None) -> None:
         self.dem, self._tree = dem, None
-        if points is not None and len(points) >= _SMOOTHED_OVER:
-            rises = points[:, 2] - self.height(points[:, :2])
-            self._tree = KDTree(points[:, :2])
-            self._rises = np.median(rises[self._tree.query(points[:, :2], _SMOOTHED_OVER)[1]], axis=1)
+        if ties and len(ties.points) >= _SMOOTHED_OVER:
+            xy, self._ties = ties.points[:, :2], ties
+            self._rises = ties.points[:, 2] - self.height(xy)
+            self._tree = KDTree(xy)
+            self._rises = np.median(self._rises_at(xy, *self._tree.query(xy, _SMOOTHED_OVER)), axis=1)
+
+    def _rises_at(self, xy: Floats, distances: Floats, nearest: NDArray[np.intp]) -> Floats:
+        """What each of the nearest ties makes of the height at each place."""
+        climbs = ((xy[:, None] - self._ties.points[nearest, :2]) * self._ties.slopes[nearest]).sum(axis=2)
+        return self._rises[nearest] + climbs / np.maximum(distances / self._ties.reach, 1)
 
     def height(self, xy: Floats) -> Floats:
         base = self.dem(xy) if self.dem else np.zeros(len(xy))
@@ -100,7 +114,8 @@ class Terrain:
         distances, nearest = self._tree.query(xy, _NEAREST + 1)
         weights = 1 / (distances**2 + 0.25)
         weights = weights[:, :-1] - 0.99 * weights[:, -1:]  # so that no step appears where the nearest points change
-        return base + (weights * self._rises[nearest[:, :-1]]).sum(axis=1) / (weights.sum(axis=1) + _REACH_M**-2 / 100)
+        rises = self._rises_at(xy, distances[:, :-1], nearest[:, :-1])
+        return base + (weights * rises).sum(axis=1) / (weights.sum(axis=1) + _REACH_M**-2 / 100)
 
     def on(self, xy: Floats) -> Floats:
         """(n, 2) to (n, 3)."""

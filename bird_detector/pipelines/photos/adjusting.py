@@ -1,7 +1,7 @@
 """Bundle adjustment: moving all cameras at once until their rays meet, with the tags as a prior.
 
-The unknowns are each camera's position and turn; each lens's eight numbers; each flight's error in height and in
-yaw; the plane that each block's ground lies near; and the points. The points are eliminated at every step, and the
+The unknowns are each camera's position and turn; each lens's eight numbers; each flight's error in height and
+attitude; the plane that each block's ground lies near; and the points. The points are eliminated at every step, and the
 rest is one sparse system.
 """
 
@@ -30,7 +30,10 @@ _LENS_ERRORS = {
     True: [0.01, 0.003, 0.003, 0.02, 0.02, 0.001, 0.001, 0.01],
 }
 _FIXED, _FREE = 1e-5, 1e3
-_SLOPE = 0.02
+_HEIGHT_ERROR = 0.05  #: a photo's, a flight's and the ground's, each as a share of the flying height
+_SHARED_TILT = 2
+_SLOPE = 0.02  #: most ground is level, and some is nowhere near
+_SLOPE_OVER_M = 2
 _STEPS, _LOOSE_STEPS = 16, 3
 _FLATTEST = 0.002  #: the least relief that is allowed for, as a share of the flying height
 
@@ -68,6 +71,7 @@ class Adjusted:
     cameras: list[Camera]
     wobble: Floats  #: how far each photo's ground could move against its neighbours', in metres
     position_error: Floats  #: that of each photo's tags, as far as the others show it
+    slopes: Floats  #: (blocks, 2): of their planes
 
 
 def by_shot(shot: Indices) -> list[tuple[int, Indices]]:
@@ -115,8 +119,10 @@ class _Problem:
         lens_errors[[solved and lens.calibrated for _, lens, solved in numbers]] = _FIXED
         lens_errors[:, :3] *= self.tagged[:, :1]
         usual = np.median(self.height)
-        flight_errors = np.tile([0.15 * usual, np.radians(YAW_ERROR)], (flight.max() + 1, 1))
-        plane_errors = np.tile([0.1 * usual, _SLOPE, _SLOPE], (len(self.relief), 1))
+        flight_errors = np.tile(
+            [_HEIGHT_ERROR * usual, *np.radians([_SHARED_TILT, _SHARED_TILT, YAW_ERROR])], (flight.max() + 1, 1)
+        )
+        plane_errors = np.tile([_HEIGHT_ERROR * usual, _SLOPE, _SLOPE], (len(self.relief), 1))
         planes = np.zeros_like(plane_errors)
         planes[start.block, 0] = start.level
         plane_errors[start.block[(start.level != 0) | self.solved | [shot.guessed for shot in shots]], 0] = _FREE
@@ -126,14 +132,14 @@ class _Problem:
         self.expected = self.shared.copy()
         self.errors = np.concatenate([lens_errors.ravel(), flight_errors.ravel(), plane_errors.ravel()])
         self.lens_at = 8 * self.lens[:, None] + np.arange(8)
-        self.flight_at = self.tagged.size + 2 * flight[:, None] + np.arange(2)
+        self.flight_at = self.tagged.size + 4 * flight[:, None] + np.arange(4)
         self.plane_at = self.tagged.size + flight_errors.size + 3 * np.arange(len(planes))[:, None] + np.arange(3)
         self.first, self.width = 6 * len(shots), 6 * len(shots) + len(self.shared)
 
         level_ground = np.empty((len(sights.shot), 3))
         for number, rows in by_shot(sights.shot):
-            camera, height = start.cameras[number], self.height[number]
-            level_ground[rows] = terrain.pixel_to_world(camera, sights.pixels[rows], camera.position[2] - height)
+            level = shots[number].camera.position[2] - self.height[number]
+            level_ground[rows] = terrain.pixel_to_world(start.cameras[number], sights.pixels[rows], level)
         self.points = sights.sum_by_point(level_ground) / np.bincount(sights.point)[:, None]
         self.viewer = np.zeros(len(self.points), np.intp)
         self.viewer[sights.point] = sights.shot
@@ -145,21 +151,19 @@ class _Problem:
     def step(self, loose: bool) -> float:
         """One step of Gauss and Newton. It returns how far the worst photo's sights moved, in units of their noise."""
         seen, by_camera, by_point = self._reprojection(loose)
-        lying, by_plane, by_height = self._ground(loose)
+        lying, by_plane, by_place = self._ground(loose)
         tagged, by_tags = self._tags(loose)
         residuals, others = np.concatenate([seen.ravel(), lying]), sparse.vstack([by_camera, by_plane], format="csr")
         count = len(self.points)
-        columns = 3 * self.sights.point[:, None, None] + np.arange(3)
+        columns = 3 * np.arange(count)[:, None, None] + np.arange(3)
         points = sparse.vstack(
-            [
-                _rows(by_point, columns, 3 * count),
-                _rows(by_height[:, None], 3 * np.arange(count)[:, None] + 2, 3 * count),
-            ],
-            format="csr",
+            [_rows(by_point, columns[self.sights.point], 3 * count), _rows(by_place[:, None], columns, 3 * count)],
+            "csr",
         )
-        own = self.sights.sum_by_point(by_point.transpose(0, 2, 1) @ by_point) + 1e-6 * np.eye(3)
-        own[:, 2, 2] += by_height**2
-        inverse = _rows(np.linalg.inv(own), 3 * np.arange(count)[:, None, None] + np.arange(3), 3 * count)
+        own = (
+            self.sights.sum_by_point(by_point.transpose(0, 2, 1) @ by_point) + by_place[:, :, None] * by_place[:, None]
+        )
+        inverse = _rows(np.linalg.inv(own + 1e-6 * np.eye(3)), columns, 3 * count)
         transposed = others.T.tocsr()
         mixed = transposed @ points
         carried, pull = mixed @ inverse, points.T @ residuals
@@ -227,7 +231,10 @@ class _Problem:
         share = rises / np.maximum(self.position[self.viewer, 2] - self.points[:, 2], 0.2 * self.height[self.viewer])
         values = np.column_stack([-terms, -share]) * weights[:, None]
         columns = np.column_stack([self.first + planes, 6 * self.viewer + 2])
-        return rises * weights, _rows(values, columns, self.width), weights * (1 + share)
+        steps, xy = _SLOPE_OVER_M * np.eye(2), self.points[:, :2]
+        climbs = np.column_stack([self.terrain.height(xy + step) - self.terrain.height(xy - step) for step in steps])
+        by_place = np.column_stack([-climbs / (2 * _SLOPE_OVER_M) - self.shared[planes[:, 1:]], 1 + share])
+        return rises * weights, _rows(values, columns, self.width), by_place * weights[:, None]
 
     def _tags(self, loose: bool) -> tuple[Floats, sparse.csr_array]:
         bias = self.shared[self.flight_at] * ~self.solved[:, None]
@@ -235,25 +242,27 @@ class _Problem:
         stated = np.where(self.start.turned[:, None, None], [camera.rotation for camera in self.start.cameras], stated)
         turn = Rotation.from_matrix(self.rotation @ stated.transpose(0, 2, 1)).as_rotvec()
         residuals = np.hstack([self.position - [shot.camera.position for shot in self.shots], turn])
-        residuals[:, [2, 5]] -= bias
+        residuals[:, 2:] -= bias
 
         # Tags that claim more than they keep, as "RTK" ones may, get the error that they show.
         claimed = np.array([shot.tags.position_error for shot in self.shots])
         inside = np.isin(np.arange(len(claimed)), self.sights.shot)
         shown = 1.5 * np.median(np.abs(residuals[inside, :3]), axis=0) + (2 if loose else 0)
         self.position_error = np.maximum(claimed, shown[:2].mean())
-        vertical = np.maximum(np.where(claimed < RTK_M, 2 * claimed, 0.04 * self.height), shown[2])
+        vertical = np.maximum(np.where(claimed < RTK_M, 2 * claimed, _HEIGHT_ERROR * self.height), shown[2])
         tilt = np.radians([shot.tags.tilt_error for shot in self.shots])
         yaw = np.where(self.start.turned, 2, np.radians(YAW_ERROR))
         errors = np.column_stack([self.position_error, self.position_error, vertical, tilt, tilt, yaw])
         errors[self.solved] = _FIXED * np.array([100, 100, 100, 1, 1, 1])
         weights = np.where(self.solved[:, None], 1, _robust(residuals, 3 * errors)) / errors
 
-        diagonal = sparse.diags_array(np.concatenate([weights.ravel(), 1 / self.errors]))
-        rows = 6 * np.arange(len(self.shots))[:, None] + [2, 5]
-        values = -weights[:, [2, 5]] * ~self.solved[:, None]
+        firmness, slopes = 1 / self.errors, self.plane_at[:, 1:]
+        firmness[slopes] *= 0.2 if loose else _robust(self.shared[slopes], 2 * _SLOPE)
+        diagonal = sparse.diags_array(np.concatenate([weights.ravel(), firmness]))
+        rows = 6 * np.arange(len(self.shots))[:, None] + np.arange(2, 6)
+        values = -weights[:, 2:] * ~self.solved[:, None]
         biases = sparse.coo_array((values.ravel(), (rows.ravel(), self.first + self.flight_at.ravel())), diagonal.shape)
-        weighted = np.concatenate([(residuals * weights).ravel(), (self.shared - self.expected) / self.errors])
+        weighted = np.concatenate([(residuals * weights).ravel(), (self.shared - self.expected) * firmness])
         return weighted, (diagonal + biases).tocsr()
 
     def result(self) -> Adjusted:
@@ -268,7 +277,7 @@ class _Problem:
         index = np.arange(self.first).reshape(-1, 6)
         blocks = self.normal.tocsr()[np.repeat(index, 6, axis=1).ravel(), np.tile(index, 6).ravel()].reshape(-1, 6, 6)
         wobble = [_wobble(*each) for each in zip(cameras, self.height, np.linalg.inv(blocks), strict=True)]
-        return Adjusted(cameras, np.array(wobble), self.position_error)
+        return Adjusted(cameras, np.array(wobble), self.position_error, self.shared[self.plane_at[:, 1:]])
 
 
 def _wobble(camera: Camera, height: float, covariance: Floats) -> float:

@@ -8,25 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.linalg import spsolve
-from scipy.spatial.transform import Rotation
 
 from ...imagery.photos.camera import Camera, Floats
 from ...imagery.photos.pixels import Unreadable
-from ...imagery.photos.terrain import Terrain
+from ...imagery.photos.terrain import Terrain, Ties
 from ...spec.messages import progress
 from ..workers import Workers
 from .adjusting import Adjusted, Sights, Start, adjust, by_shot
 from .features import MIN_MATCHES, Features, Glance, find_features, usual_zoom
 from .folder import Folder
-from .linking import Links, blocks, link_photos, make_points, spread
+from .guessing import first_guess
+from .linking import blocks, link_photos, make_points, spread
 from .shots import Shot
 
 SOLVED, MATCHED, TAGS = "solved", "matched", "tags"
 SHARE = 0.3  #: of the progress bar
 
-_TURNED = np.radians(30)  #: a yaw that is further out than this is no guide
 _NOISE = 0.6  #: a feature's error, in the pixels of the small picture
 _MISMATCH = 5  #: in units of that noise
 _LEAST_PARALLAX = np.radians(3)
@@ -60,7 +57,7 @@ def align(folder: Folder, shots: Sequence[Shot], terrain: Terrain, workers: Work
     for rounds_left in reversed(range(_ROUNDS)):
         if not links:
             break
-        start = _start(shots, links, noise)
+        start = first_guess(shots, links, noise)
         sights, matches = make_points(features, links)
         if not len(sights.shot):
             break
@@ -76,7 +73,10 @@ def align(folder: Folder, shots: Sequence[Shot], terrain: Terrain, workers: Work
         block = blocks(len(shots), borne_out)
         if borne_out and (not rounds_left or (block == start.block).all()):
             linked = np.bincount(block)[block] > 1
-            terrain = Terrain(terrain.dem, points[np.unique(sights.point[good & sure & linked[sights.shot]])])
+            rows = np.flatnonzero(good & sure & linked[sights.shot])
+            rows = rows[np.unique(sights.point[rows], return_index=True)[1]]
+            slopes, reach = adjusted.slopes[start.block[sights.shot[rows]]], np.median([s.height for s in shots])
+            terrain = Terrain(terrain.dem, Ties(points[sights.point[rows]], slopes, float(reach)))
             start = dataclasses.replace(start, block=block)
             placed = _placed(placed, start, adjusted, sights[good], terrain)
             break
@@ -113,45 +113,6 @@ def _by_tags(shot: Shot, block: int) -> Placed:
     if shot.is_solved:
         return Placed(shot, shot.camera, SOLVED, -1, 0, 0.005 * shot.height, shot.tags.position_error)
     return Placed(shot, shot.camera, TAGS, block, 0, shot.tag_error, shot.tag_error)
-
-
-def _start(shots: Sequence[Shot], links: Links, noise: Floats) -> Start:
-    """Yaws and heights near enough to adjust from, whatever the tags say: the links must fit the GPS baselines."""
-    count, (first, second) = len(shots), np.array([*links]).T
-    turn, shift = np.array([(found.turn, found.shift) for found in links.values()]).T
-    places = np.array([shot.camera.position[:2] for shot in shots]) @ [1, 1j]
-    error = np.array([max(shot.tags.position_error, 1) for shot in shots])[second] * 2
-    baseline, rows = places[first] - places[second], np.arange(len(first))
-    # Each photo's correction is a complex number. Links fix their ratios; baselines, and faintly the tags, their angle.
-    firm = np.sqrt([min(len(found.rows), 50) for found in links.values()])
-    trust = np.array([100 if shot.is_solved else 0.3 if shot.has_yaw else 1e-3 for shot in shots])
-    shape = (len(rows), count)
-    ratios = sparse.coo_array((firm, (rows, first)), shape) - sparse.coo_array(
-        (firm * turn / abs(turn), (rows, second)), shape
-    )
-    system = sparse.vstack(
-        [ratios, sparse.coo_array((shift / error, (rows, second)), shape), sparse.diags_array(trust)]
-    )
-    target = np.concatenate([np.zeros(len(rows)), baseline / error, trust])
-    yaw = np.angle(spsolve((system.conj().T @ system).tocsc(), system.conj().T @ target))
-
-    block = blocks(count, links)
-    seen = np.exp(1j * yaw[second]) * shift / error
-    weight = np.bincount(block[second], abs(seen) ** 2, block.max() + 1) + 1e-9
-    scale = np.bincount(block[second], (seen.conj() * baseline / error).real, block.max() + 1) / weight
-    plainly = (np.abs(scale - 1) > 0.15 + 3 / np.sqrt(weight)) & (scale > 0.05)
-    heights = np.array([shot.height for shot in shots])
-    usual = np.bincount(block, heights) / np.bincount(block)
-    level = np.minimum(np.where(plainly, usual * (1 - scale), 0)[block], 0.9 * heights)
-    turns = Rotation.from_euler("z", yaw[:, None]).as_matrix()
-    cameras = [
-        shot.camera if shot.is_solved else dataclasses.replace(shot.camera, rotation=turn @ shot.camera.rotation)
-        for shot, turn in zip(shots, turns, strict=True)
-    ]
-    turned = np.array(
-        [not s.is_solved and (abs(a) > _TURNED or not s.has_yaw) for s, a in zip(shots, yaw, strict=True)]
-    )
-    return Start(cameras, block, level, turned, noise)
 
 
 def _triangulate(

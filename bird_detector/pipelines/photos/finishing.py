@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,16 +60,16 @@ def finish(
     survey = Survey(birds, candidates, coverage, geometry_type(options), album, record)
     survey = complete(survey, options, job.classifier)
     listed = with_counts(listed, survey.birds)
-    counts = save(dataclasses.replace(survey, footprints=listed), options, job.output)
-
-    if options.photo_table:
-        with staged(Path(options.photo_table).absolute()) as fresh:
+    with contextlib.ExitStack() as together:
+        if options.photo_table:
+            fresh = together.enter_context(staged(Path(options.photo_table).absolute()))
             write_csv(listed.drop(columns=[GRID, OWN_PIXELS, "geometry"]), fresh)
-    if options.mosaic:
-        progress(0.97, "Drawing the mosaic")
-        claims = [view.claim for view in views]
-        bounds = shapely.total_bounds([claim.ground for claim in claims])
-        write_mosaic(album, bounds, usual_pixel_cm(claims), Path(options.mosaic).absolute())
+        if options.mosaic:
+            progress(0.97, "Drawing the mosaic")
+            claims = [view.claim for view in views]
+            fresh = together.enter_context(staged(Path(options.mosaic).absolute()))
+            write_mosaic(album, shapely.total_bounds([claim.ground for claim in claims]), usual_pixel_cm(claims), fresh)
+        counts = save(dataclasses.replace(survey, footprints=listed), options, job.output)
     if options.annotated:
         progress(0.98, "Annotating the photos")
         write_annotated(album, survey.birds, Path(options.annotated).absolute())

@@ -17,20 +17,20 @@ from ...storage.typed import Column, read_table
 from .folder import Folder
 
 
-def _optional(name: str, *aliases: str) -> Column:
-    return Column(name, float, aliases, required=False)
+def _optional(name: str, unit: str, *aliases: str) -> Column:
+    return Column(name, float, aliases, required=False, unit=unit)
 
 
 _COLUMNS = (
     Column("image", str, ("photo", "filename", "file", "image name", "photo name", "name", "label", "source file")),
-    Column("latitude", float, ("lat", "gps latitude"), blanks=True),
-    Column("longitude", float, ("lon", "long", "lng", "gps longitude"), blanks=True),
-    _optional("height", "relative altitude", "rel alt", "agl", "height above ground", "altitude agl", "height m"),
-    _optional("altitude", "alt", "absolute altitude", "gps altitude", "elevation", "altitude m"),
-    _optional("yaw", "gimbal yaw", "gimbal yaw degree", "heading", "yaw deg"),
-    _optional("pitch", "gimbal pitch", "gimbal pitch degree", "pitch deg"),
-    _optional("roll", "gimbal roll", "gimbal roll degree", "roll deg"),
-    _optional("accuracy", "horizontal accuracy", "accuracy horz", "accuracy m"),
+    Column("latitude", float, ("lat", "gps latitude"), blanks=True, unit="deg"),
+    Column("longitude", float, ("lon", "long", "lng", "gps longitude"), blanks=True, unit="deg"),
+    _optional("height", "m", "relative altitude", "rel alt", "agl", "height above ground", "altitude agl"),
+    _optional("altitude", "m", "alt", "absolute altitude", "gps altitude", "elevation"),
+    _optional("yaw", "deg", "gimbal yaw", "gimbal yaw degree", "heading"),
+    _optional("pitch", "deg", "gimbal pitch", "gimbal pitch degree"),
+    _optional("roll", "deg", "gimbal roll", "gimbal roll degree"),
+    _optional("accuracy", "m", "horizontal accuracy", "accuracy horz"),
 )
 _LEVEL_WITHIN = 20  #: a log whose usual pitch is within this many degrees of 0 counts it from straight down
 

@@ -37,17 +37,13 @@ def write_mosaic(album: Album, bounds: Floats, pixel_cm: float, path: Path) -> N
     transform = Affine(pixel, 0, bounds[0], 0, -pixel, bounds[3])
     canvas = np.zeros((height, width, 3), np.uint8)
     shown = album.paint(canvas, *(functools.partial(georeference.apply, each) for each in (~transform, transform)))
-    with (
-        staged(path) as fresh,
-        rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True),
-        rasterio.open(
-            fresh, "w", "GTiff", width, height, 3, album.crs.to_wkt(), transform, "uint8",
-            tiled=True, compress="jpeg", photometric="ycbcr", jpeg_quality=90,
-        ) as file,
-    ):  # fmt: skip
-        file.write(canvas.transpose(2, 0, 1))
-        file.write_mask(shown)
-        file.build_overviews([4**i for i in range(1, 4) if 4**i * 100 < max(width, height)], Resampling.average)
+    layout = {"tiled": True, "compress": "jpeg", "photometric": "ycbcr", "jpeg_quality": 90}
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True), rasterio.MemoryFile() as memory:  # GDAL hides a full disk
+        with memory.open("GTiff", width, height, 3, album.crs.to_wkt(), transform, "uint8", **layout) as file:
+            file.write(canvas.transpose(2, 0, 1))
+            file.write_mask(shown)
+            file.build_overviews([4**i for i in range(1, 4) if 4**i * 100 < max(width, height)], Resampling.average)
+        path.write_bytes(memory.getbuffer())
 
 
 def write_annotated(album: Album, birds: gpd.GeoDataFrame, folder: Path) -> None:

@@ -63,11 +63,13 @@ def settle(seen: Seen, views: Sequence[View], nms_iou: float) -> Flags:
     shapely.prepare(grounds)
     bird = _birds(seen, views)
     middle = np.column_stack([np.bincount(bird, values, len(bird)) for values in xy.T])[bird]
-    middle /= np.bincount(bird)[bird, None]
+    middle = middle / np.bincount(bird)[bird, None]
     worth = 2 * shapely.intersects_xy(grounds[seen.view], middle) + shapely.intersects_xy(grounds[seen.view], xy)
-    order = np.argsort(-worth, kind="stable")
+    frames = np.array([view.camera.lens.size for view in views])[seen.view]
+    cut = (np.hstack([seen.found.boxes[:, :2], frames - seen.found.boxes[:, 2:]]) < 1).any(axis=1)
+    order = np.lexsort((-worth, cut))
     best = order[np.unique(bird[order], return_index=True)[1]]
-    best = best[worth[best] > 0]
+    best = best[np.bincount(bird, worth, len(bird))[bird[best]] > 0]
 
     best = best[ranking(seen.found[best])]
     best = best[np.argsort(~seen.counted[best], kind="stable")]
@@ -86,6 +88,7 @@ def settle(seen: Seen, views: Sequence[View], nms_iou: float) -> Flags:
 def _birds(seen: Seen, views: Sequence[View]) -> Indices:
     """A number for each detection, which those of one bird share. No view has two of one bird."""
     xy, lengths = seen.xy, seen.sides.max(axis=1)
+    lengths = lengths.clip(np.median(lengths) if len(lengths) else 0)  # a photo's edge may leave little of a bird
     rows = np.split(np.arange(len(xy)), np.searchsorted(seen.view, np.arange(1, len(views))))
     zones = np.array([view.zone for view in views])
     shapely.prepare(zones)

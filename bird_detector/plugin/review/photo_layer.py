@@ -71,7 +71,7 @@ def _warped(row: QgsFeature, file: Path, corner: tuple[float, float], size: tupl
     """The spline runs from the photo's pixels straight to those of this piece of the map."""
     grid: list[Any] = json.loads(row[GRID])
     points = "".join(
-        f'<GCP Id="" Pixel="{column:f}" Line="{line:f}" X="{(x - corner[0]) / pixel:f}" Y="{(corner[1] - y) / pixel:f}"/>'
+        f'<GCP Id="" Pixel="{column}" Line="{line}" X="{(x - corner[0]) / pixel:f}" Y="{(corner[1] - y) / pixel:f}"/>'
         for column, line, x, y in grid
     )
     grey = QImageReader(str(file)).imageFormat() in _GREYS
