@@ -15,6 +15,7 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import onnx
@@ -96,7 +97,8 @@ def compare(case, model, image, labels=True):
     """Whether ``detect`` agrees with the library, and the figures."""
     expected, threshold = expectation(case, Image.open(image).width)
     output = image.with_suffix(".csv")
-    detect(image, output, model=model, score=threshold, nms_iou=case["nms_iou"], device="cpu", overwrite=True)
+    with mock.patch("bird_detector.detectors.detector.are_birds", lambda names: np.ones(len(names), bool)):  # a bus too
+        detect(image, output, model=model, score=threshold, nms_iou=case["nms_iou"], device="cpu", overwrite=True)
     found = pd.read_csv(output)
     found = found.sort_values("score", ascending=False).drop_duplicates(["xmin", "ymin", "xmax", "ymax"])
     if len(found) != len(expected):

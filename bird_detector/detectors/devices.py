@@ -123,7 +123,6 @@ def open_session(graph: Callable[[], bytes], device: str) -> Session:
     options = ort.SessionOptions()
     options.log_severity_level = 4  # failures arrive as exceptions
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the readers need those cores
-    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     options.add_session_config_entry("session.load_model_format", "ONNX")  # the only one that has been checked
     provider, settings = _SETUPS[device](options)
     providers = None if settings is None else [(provider, settings)]

@@ -47,16 +47,23 @@ def read_georeference(dataset: DatasetReader) -> Georeference | None:
         return Georeference(transform, None, None)
     middle = np.array([dataset.width / 2, dataset.height / 2])
     x, y = apply(transform, middle + np.array([[0, 0], [1, 0], [0, 1]])).T
-    if crs.geodetic_crs is None:  # a local grid
-        metres = np.hypot(x[1:] - x[0], y[1:] - y[0]) * crs.axis_info[0].unit_conversion_factor
-    else:
-        to_degrees = math.degrees(crs.geodetic_crs.axis_info[0].unit_conversion_factor)
-        lonlat = pyproj.Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True).transform(x, y)
-        lon, lat = np.multiply(lonlat, to_degrees)
-        metres = pyproj.CRS(crs.geodetic_crs).get_geod().inv(lon[[0, 0]], lat[[0, 0]], lon[1:], lat[1:])[2]  # type: ignore[union-attr]
+    try:
+        metres = _steps_in_metres(crs, x, y)
+    except pyproj.exceptions.ProjError as error:
+        raise InputError(f"The CRS of {dataset.name}, {crs.name}, cannot be used. Assign the right CRS.") from error
     if not np.all(np.isfinite(metres) & (metres > 0)):
         raise InputError(f"The coordinates of {dataset.name} do not fit its CRS, {crs.name}. Assign the right CRS.")
     return Georeference(transform, crs, (float(metres[0]) * 100, float(metres[1]) * 100))
+
+
+def _steps_in_metres(crs: pyproj.CRS, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+    """On the ground, from the first of three points to each of the others."""
+    if crs.geodetic_crs is None:  # a local grid
+        return np.hypot(x[1:] - x[0], y[1:] - y[0]) * crs.axis_info[0].unit_conversion_factor
+    to_degrees = math.degrees(crs.geodetic_crs.axis_info[0].unit_conversion_factor)
+    lonlat = pyproj.Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True).transform(x, y)
+    lon, lat = np.multiply(lonlat, to_degrees)
+    return pyproj.CRS(crs.geodetic_crs).get_geod().inv(lon[[0, 0]], lat[[0, 0]], lon[1:], lat[1:])[2]  # type: ignore[union-attr]
 
 
 def _crs(dataset: DatasetReader) -> pyproj.CRS | None:

@@ -1,3 +1,5 @@
+import struct
+
 import geopandas as gpd
 import numpy as np
 import pytest
@@ -31,6 +33,15 @@ def files(tmp_path_factory):
     (folder / "huge.vrt").write_text(
         '<VRTDataset rasterXSize="900000" rasterYSize="900000"><VRTRasterBand dataType="Byte"/></VRTDataset>'
     )
+    for name, side, bands, block in ("tiny-blocks", 200_000, 1, 16), ("huge-blocks", 16_384, 8, 16_384):
+        options = dict(tiled=True, blockxsize=256, blockysize=256, sparse_ok=True)
+        with rasterio.open(folder / f"{name}.tif", "w", "GTiff", 512, 512, bands, dtype="uint8", **options):
+            pass
+        content = (folder / f"{name}.tif").read_bytes()
+        for tag, old, new in (256, 512, side), (257, 512, side), (322, 256, block), (323, 256, block):
+            content = content.replace(struct.pack("<HHII", tag, 3, 1, old), struct.pack("<HHII", tag, 4, 1, new))
+        (folder / f"{name}.tif").write_bytes(content)
+    write_raster(folder / "complex.tif", NOISE.astype(np.complex64)[:9, :9])
     for name in ("text.tif", "text.onnx", "taken.csv", "taken.gpkg"):
         (folder / name).write_text("some notes")
     (folder / "empty").mkdir()
@@ -51,6 +62,9 @@ def files(tmp_path_factory):
         ("damaged.tif", "damaged near column"),
         ("holes.vrt", "gone.tif"),
         ("huge.vrt", "over the limit"),
+        ("tiny-blocks.tif", "over the limit"),
+        ("huge-blocks.tif", "over the limit"),
+        ("complex.tif", "not a picture"),
         ("plain.jpg", "no georeference"),
         ("coarse.tif", "too coarse"),
         ("wrong-crs.tif", "do not fit its CRS"),

@@ -3,6 +3,7 @@ import onnxruntime as ort
 import pytest
 
 from bird_detector import InputError, doctor
+from bird_detector.detectors import devices
 from bird_detector.detectors.detections import Detections
 from bird_detector.detectors.detector import Detector
 from bird_detector.detectors.ensemble import vote
@@ -27,6 +28,18 @@ def test_a_device_that_is_not_there_is_an_error_that_names_the_piece():
         Detector(load_model("birds"), "cuda")
     with pytest.raises(InputError, match="onnxruntime-directml"):
         Detector(load_model("birds"), "directml")
+
+
+def test_a_gpu_that_is_listed_and_does_not_start_is_never_replaced_by_the_cpu_in_silence(monkeypatch, caplog):
+    model = load_model("birds")
+    if Detector(model).device != "cpu":
+        pytest.skip("this computer has a GPU")
+    monkeypatch.setitem(devices._SETUPS, "cuda", lambda options: ("CUDAExecutionProvider", {}))  # as if it had a driver
+    with pytest.raises(InputError, match="CUDA cannot be used"):
+        Detector(model, "cuda")
+    detector = Detector(model)
+    assert (detector.description, detector.session._enable_fallback) == ("CPU", False)
+    assert "CUDA is not used" in caplog.text
 
 
 def test_a_batch_gives_what_its_images_give_alone():

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -71,3 +73,12 @@ def test_a_resampled_pixel_is_the_same_in_any_window(tmp_path, zoom):
         whole = raster.read((0, 0, *raster.size(zoom)), zoom).pixels.astype(int)
         part = raster.read((37, 70, 150, 141), zoom).pixels
     assert np.abs(whole[70:141, 37:150] - part).max() <= 1
+
+
+def test_suppression_does_not_compare_every_pair():
+    corners = np.random.default_rng(0).uniform(0, 5000, (33_000, 2))
+    found = Detections.of(np.tile(np.hstack([corners, corners + 5]), (2, 1)), np.linspace(0, 1, 66_000))
+    tracemalloc.start()
+    kept, peak = nms(found, 0.99), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (len(kept), peak < 50e6) == (33_000, True)

@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import numpy as np
@@ -5,11 +6,13 @@ import onnx
 import pytest
 from foreign import graphs as g
 from foreign.graphs import assert_finds_the_birds, ultralytics, write
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bird_detector import InputError, import_model
 from bird_detector.detectors.detector import Detector
 from bird_detector.detectors.model import load_model
-from bird_detector.spec.card import CARD_KEY
+from bird_detector.spec.card import CARD_KEY, Card
 
 
 def run(path):
@@ -40,6 +43,7 @@ def test_a_file_that_is_no_model(tmp_path, content):
         (g.V8, {"image": (1, 100)}, "takes no image"),
         (g.V8, {"image": (1, 4, 64, 96)}, "4 channels"),
         (g.V8, {"image": (1, 3, 100_000, 100_000)}, "larger than"),
+        (g.V8, {"image": (128, 3, 8192, 8192)}, "larger than"),
         (g.V8, {"inputs": [("scale_factor", [1, 2])]}, "also takes 'scale_factor'"),
         (g.V8, {"steps": ["Unheard"]}, "does not run"),
         (g.TORCHVISION, {"image": (2, 3, 64, 96)}, "2 images at once"),
@@ -59,6 +63,7 @@ def test_a_model_that_is_no_usable_detector(tmp_path, outputs, extras, message):
         (ultralytics(names={10**9: "far"}), "'names' .* cannot be read"),
         (ultralytics(names="[" * 10_000), "'names' .* cannot be read"),
         (ultralytics(names=["one", "two", "three"]), "number of classes in m.onnx is 2, and of names 3"),
+        (ultralytics(stride=2**70), "'stride' .* cannot be read"),
         ({"resolution": "fine"}, "'resolution' .* cannot be read"),
         ({"resolution": -2}, "-2.0 as its 'resolution_cm'"),
         ({"det_conf": 30}, "30.0 as its 'threshold'"),
@@ -86,6 +91,8 @@ def test_bad_metadata(tmp_path, metadata, message):
         {"tile": 0.5},
         {"max_boxes": 0},
         {"details": None},
+        {"details": {"zoom": "near"}},
+        {"classes": ["tern", "\ud800"]},
         {"details": {"inputs": {"pixel_mask": {"type": "object", "shape": [1, 2, 3]}}}},
     ],
 )
@@ -106,6 +113,36 @@ def test_a_card_with_a_bad_entry(tmp_path, entry):
 def test_a_card_that_does_not_fit_its_model(tmp_path, outputs, entries, message):
     with pytest.raises(InputError, match=message):
         run(carded(tmp_path / "m.onnx", outputs, **entries))
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=6) | st.sampled_from([0, 1, 32, 0.5]),
+    lambda values: st.lists(values, max_size=3) | st.dictionaries(st.sampled_from(["0", "1", "nms", "zoom"]), values),
+    max_leaves=4,
+)
+METADATA = ["names", "stride", "imgsz", "task", "args", "batch", "head", "end2end", "kpt_shape", "license", "det_type"]
+METADATA += ["class_names", "det_conf", "resolution", "tile_size", "tiles_overlap", "model_type", "rfdetr_inference"]
+METADATA += ["standardization_mean", "standardization_std"]
+
+
+@given(st.dictionaries(st.sampled_from(METADATA), ANYTHING.map(json.dumps) | ANYTHING.map(repr), max_size=2))
+def test_any_metadata_gives_a_model_that_runs_or_a_message(tmp_path_factory, metadata):
+    path = write(tmp_path_factory.getbasetemp() / "any.onnx", g.V8, ultralytics() | metadata)
+    with contextlib.suppress(InputError):
+        assert len(run(path)) == 1
+
+
+@given(st.dictionaries(st.sampled_from(list(vars(Card("", "", ())))), ANYTHING, max_size=2))
+def test_any_card_gives_a_model_that_runs_or_a_message(tmp_path_factory, entries):
+    with contextlib.suppress(InputError):
+        assert len(run(carded(tmp_path_factory.getbasetemp() / "any.onnx", **entries))) == 1
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "m.onnx").open("wb") as file:
+        file.truncate(2 * 10**9 + 1)
+    with pytest.raises(InputError, match="over 2 GB"):
+        load_model(tmp_path / "m.onnx")
 
 
 @pytest.fixture

@@ -90,8 +90,27 @@ def test_metadata_gives_the_layout_and_the_names(tmp_path, layout, outputs, meta
     assert assert_finds_the_birds(write(tmp_path / "m.onnx", outputs, metadata), layout).classes == NAMES
 
 
-def test_deepness_settings_reach_the_card(tmp_path):
-    notes = {"resolution": 2.5, "det_conf": 0.4, "tiles_overlap": 25, "tiles_size": 96}
+@pytest.mark.parametrize(
+    ("layout", "outputs"),
+    [
+        ("yolov5", g.V5),
+        ("yolox", g.X),
+        ("yolov8", g.V8),
+        ("yolo-end2end", g.FINAL),
+        ("rt-detr-ultralytics", g.RT_ULTRALYTICS),
+    ],
+)
+def test_six_columns_are_told_apart(tmp_path, layout, outputs):
+    (table,) = outputs.values()
+    if table.shape[2] == 7:  # one class in place of two
+        table = np.dstack([table[..., :5], table[..., 5:].max(axis=2)])
+    assert 6 in table.shape
+    assert load_model(write(tmp_path / "m.onnx", {"output": table})).card.layout == layout
+
+
+@pytest.mark.parametrize("key", ["tile_size", "tiles_size"])
+def test_deepness_settings_reach_the_card(tmp_path, key):
+    notes = {"resolution": 2.5, "det_conf": 0.4, "tiles_overlap": 25, key: 96}
     notes |= {"standardization_mean": [0.1, 0.2, 0.3], "standardization_std": [0.5, 0.5, 0.5]}
     card = load_model(write(tmp_path / "m.onnx", g.V8, deepness("YOLO_v8", **notes), image=(1, 3, "h", "w"))).card
     assert (card.resolution_cm, card.threshold, card.tile, card.overlap) == (2.5, 0.4, 96, 24)
@@ -169,3 +188,18 @@ def test_detect_needs_no_setting_for_a_foreign_file(tmp_path):
     Image.new("RGB", (64, 64), "tan").save(tmp_path / "photo.png")
     detect(tmp_path / "photo.png", tmp_path / "b.csv", model=write(tmp_path / "m.onnx", g.V8, ultralytics()))
     assert pd.read_csv(tmp_path / "b.csv").to_numpy().tolist() == [["photo.png", 10, 20, 30, 32, NAMES[1], 0.9]]
+
+
+@pytest.mark.parametrize(
+    ("names", "counted"),
+    [
+        (["bird", "kite", "person", "chair"], ["Unidentified bird"]),
+        (["Kelp Gull", "Black Kite", "Person"], ["Black Kite", "Kelp Gull"]),
+        (["Drone", "Kelp Gull"], ["Kelp Gull"]),
+        (["car", "boat"], ["boat", "car"]),
+    ],
+)
+def test_people_and_things_are_not_counted_as_birds(tmp_path, names, counted):
+    Image.new("RGB", (g.WIDTH, g.HEIGHT), "tan").save(tmp_path / "photo.png")
+    model = write(tmp_path / "m.onnx", g.FINAL, ultralytics(end2end=True, names=names), image=(1, 3, "h", "w"))
+    assert sorted(detect(tmp_path / "photo.png", tmp_path / "b.csv", model=model, tile=128).counts) == counted

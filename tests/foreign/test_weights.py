@@ -210,6 +210,9 @@ def test_code_in_a_checkpoint_is_never_run(tmp_path, zipped):
         ({"fc.weight": torch.ones(2, 2)}, "not a RetinaNet or a Faster R-CNN"),
         ({"head.classification_head.cls_logits.weight": torch.ones(9, 2)}, "not a RetinaNet or a Faster R-CNN"),
         ([1, 2], "plain weights"),
+        ({"head.classification_head.cls_logits.weight": torch.ones(10**6, 0)}, "not a RetinaNet or a Faster R-CNN"),
+        ({"fc.weight": torch.ones(1).expand(10**6, 10**6)}, "over 2 GB"),
+        ({"state_dict": {}, "patch_size": float("inf")}, "settings of m.pt cannot be read"),
     ],
 )
 def test_other_weights_are_refused(tmp_path, content, message):

@@ -1,16 +1,68 @@
 """What set-up decides for Windows, macOS and graphics cards, from their real layouts and names."""
 
+import ast
+import os
+import runpy
+import subprocess
+import sys
 import tomllib
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from plugin.real_qgis import ROOT
 
-from bird_detector.plugin.engine import needs, uv_wheel
+from bird_detector.plugin.engine import needs, process, uv_wheel
 from bird_detector.plugin.engine.isolation import isolated
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def test_qgis_loads_only_its_own_modules_and_pythons():
+    for file in [*ROOT.glob("bird_detector/plugin/**/*.py"), *ROOT.glob("bird_detector/spec/**/*.py")]:
+        nodes = list(ast.walk(ast.parse(file.read_bytes(), feature_version=(3, 9))))
+        names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+        assert {name.split(".")[0] for name in names} - sys.stdlib_module_names <= {"qgis", "processing"}, file
+        attributes = {ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)}
+        assert "sys.path" not in attributes, file
+        assert "sys.executable" not in attributes or file.name == "run.py", file  # it may be QGIS; run.py only reads it
+
+
+def test_the_private_python_is_one_that_onnx_runtime_supports():
+    assert list(SpecifierSet(needs.python_versions()).filter(["3.9", "3.10", "3.11", "3.13"])) == ["3.11", "3.13"]
+
+
+def test_on_windows_a_child_has_no_window_and_tidies_up_when_cancelled(monkeypatch, tmp_path):
+    """Windows has no signal for that, so the plugin stops listening. The engine here is the real one."""
+    script = (
+        "import time; from pathlib import Path\n"
+        "from bird_detector import cli; from bird_detector.storage import outputs\n"
+        "def work(tool, values):\n"
+        f"    with outputs.staged(Path({str(tmp_path)!r}, 'b.csv')):\n"
+        "        while True: time.sleep(0.05)\n"
+        "cli._run = work; cli.main(['--json', 'doctor'])"
+    )
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(subprocess, "CREATE_NO_WINDOW", 0x08000000, raising=False)
+        assert runpy.run_path(process.__file__)["_APART"] == {"creationflags": 0x08000000}
+        windows.setattr(process, "GRACE_S", 60)
+        with pytest.raises(process.Cancelled):
+            process.run([sys.executable, "-c", script], os.environ, print, print, lambda: any(tmp_path.iterdir()))
+    assert not any(tmp_path.iterdir())
+
+
+@given(
+    st.lists(st.text() | st.sampled_from(['<a href="', "http://[", "/uv-0.14.1-py3-none-win_amd64.whl", '">', ", 5"]))
+)
+def test_any_page_or_line_is_read_without_failing(parts):
+    text = "".join(parts)
+    chosen = uv_wheel.choose(uv_wheel.links(text, "https://example.org/uv/"), "win32", "AMD64")
+    assert chosen is None or "win_amd64" in chosen
+    assert needs.parse_nvidia(text) is None or "," in text
 
 
 def test_nothing_of_osgeo4w_reaches_the_engine():
@@ -62,7 +114,8 @@ def test_nothing_of_the_macos_bundle_reaches_the_engine(program):
 
 def test_linux_keeps_the_system_and_the_users_own_settings():
     own = {"PATH": "/usr/bin", "SSL_CERT_FILE": "/usr/share/company.pem", "CUDA_VISIBLE_DEVICES": ""}
-    variables = {**own, "LD_LIBRARY_PATH": "/usr/lib/grass", "PIP_USER": "1"}
+    dropped = "PYTHONHOME PYTHONPATH PROJ_LIB PROJ_DATA GDAL_DATA GDAL_DRIVER_PATH LD_LIBRARY_PATH PIP_USER PIP_TARGET"
+    variables = own | dict.fromkeys(dropped.split(), "/usr/lib/qgis")
     assert isolated(variables, "linux", "/usr/bin/python3") == {**own, "PYTHONUTF8": "1"}
 
 

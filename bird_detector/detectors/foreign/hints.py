@@ -135,7 +135,7 @@ def _size(value: Any) -> int:
 
 
 def _ultralytics(values: _Values, hints: Hints, path: Path) -> None:
-    if not (stride := values.get("stride")) or not values.get("names"):
+    if not values.get("names") or not (stride := values.get("stride")):
         return
     hints.stride = _size(stride)
     if sides := values.get("imgsz"):

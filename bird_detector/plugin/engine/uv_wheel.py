@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import html
 import re
 from collections.abc import Iterable
@@ -13,8 +14,11 @@ TESTED_SERIES = (0, 14)
 def links(page: str, address: str) -> list[str]:
     """The files on a project's page of a package index, less those that were withdrawn."""
     anchors = (anchor for anchor in re.findall(r"<a\s[^>]*>", page) if "data-yanked" not in anchor)
-    targets = (re.search(r"""href=["']([^"']+)""", anchor) for anchor in anchors)
-    return [urljoin(address, html.unescape(target[1])) for target in targets if target]
+    found = []
+    for target in filter(None, (re.search(r"""href=["']([^"']+)""", anchor) for anchor in anchors)):
+        with contextlib.suppress(ValueError):  # it is no address, as on a network's page of refusal
+            found.append(urlsplit(urljoin(address, html.unescape(target[1]))).geturl())
+    return found
 
 
 def choose(addresses: Iterable[str], platform: str, machine: str) -> str | None:
