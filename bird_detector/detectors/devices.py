@@ -14,6 +14,8 @@ from typing import Any
 
 import onnxruntime as ort
 
+ort.disable_telemetry_events()  # the builds that report through Windows itself heed only this
+
 #: In the order in which ``auto`` tries them.
 NAMES = {"cuda": "CUDA", "directml": "DirectML", "coreml": "CoreML", "webgpu": "WebGPU", "cpu": "CPU"}
 

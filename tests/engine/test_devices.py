@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import onnxruntime as ort
 import pytest
@@ -19,6 +23,14 @@ def test_doctor_runs_the_model():
     assert result.device == "CPU"
     assert result.megapixels_per_second > 0
     assert ort.__version__ in result.versions.values()
+
+
+def test_onnx_runtime_keeps_no_record_to_report_on_the_user(tmp_path):
+    folders = dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(tmp_path))
+    variables = {name: value for name, value in os.environ.items() if name not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    command = [sys.executable, "-m", "bird_detector", "import-model", "birds", "-o", tmp_path / "m.onnx"]
+    subprocess.run(command, env=variables | folders, check=True, capture_output=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["m.onnx"]
 
 
 def test_a_device_that_is_not_there_is_an_error_that_names_the_piece():
