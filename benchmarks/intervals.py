@@ -37,6 +37,7 @@ class Scenario:
     flocks_missed: float = 0  #: each flock's chance of being missed whole, without even a candidate
     clustered: bool = False  #: misses and mix-ups vary by flock, and most false alarms lie in heaps
     checked: float = 1  #: how far down the list of plots the reviewer gets
+    ground: int | None = None  #: as ``sample`` takes it
 
 
 SCENARIOS = {
@@ -46,20 +47,21 @@ SCENARIOS = {
     "stopped-early": Scenario(mixed_up=0.03, flocks_missed=0.05, clustered=True, checked=0.4),
     "wide": Scenario(side_m=600, mixed_up=0.03, flocks_missed=0.05, clustered=True),
     "wide-independent": Scenario(side_m=600),
+    "wide-more-ground": Scenario(side_m=600, ground=450),
 }
 
 
 def simulate(scenario: Scenario, seed: int) -> pd.DataFrame:
     """Birds and false alarms: where each is, its ``truth`` and the ``species`` it was detected as, or ''."""
-    random, side = np.random.default_rng(seed), scenario.side_m
+    rng, side = np.random.default_rng(seed), scenario.side_m
 
     def heaps(number: int, typical: int) -> tuple[np.ndarray, np.ndarray]:
         """Positions in heaps of very unequal size, three to the square metre, and each one's heap."""
-        shares = random.lognormal(0, 0.8, max(number // typical, 1))
-        heap = random.choice(len(shares), number, p=shares / shares.sum())
-        radius = np.sqrt(np.bincount(heap)[heap] / (3 * np.pi) * random.random(number))
-        offset = radius * np.exp(2j * np.pi * random.random(number))
-        middle = random.uniform(0.05 * side, 0.95 * side, (len(shares), 2))[heap]
+        shares = rng.lognormal(0, 0.8, max(number // typical, 1))
+        heap = rng.choice(len(shares), number, p=shares / shares.sum())
+        radius = np.sqrt(np.bincount(heap)[heap] / (3 * np.pi) * rng.random(number))
+        offset = radius * np.exp(2j * np.pi * rng.random(number))
+        middle = rng.uniform(0.05 * side, 0.95 * side, (len(shares), 2))[heap]
         return (middle + np.c_[offset.real, offset.imag]).clip(0.01, side - 0.01), heap
 
     parts = []
@@ -67,16 +69,16 @@ def simulate(scenario: Scenario, seed: int) -> pd.DataFrame:
         xy, flock = heaps(number, 200 if index == 0 else 50)
         flocks = flock.max() + 1
         miss, mix = 0.1 - scenario.flocks_missed, scenario.mixed_up
-        luck = random.gamma(1, 1, (2, flocks))[:, flock] if scenario.clustered else np.ones((2, number))
-        found = (random.random(number) > miss * luck[0]) & (random.random(flocks) >= scenario.flocks_missed)[flock]
-        other = (index + random.choice([1, 2], number, p=[0.7, 0.3])) % 3
-        named = NAMES[np.where(random.random(number) < mix * luck[1], other, index)]
+        luck = rng.gamma(1, 1, (2, flocks))[:, flock] if scenario.clustered else np.ones((2, number))
+        found = (rng.random(number) > miss * luck[0]) & (rng.random(flocks) >= scenario.flocks_missed)[flock]
+        other = (index + rng.choice([1, 2], number, p=[0.7, 0.3])) % 3
+        named = NAMES[np.where(rng.random(number) < mix * luck[1], other, index)]
         parts.append((xy, np.full(number, NAMES[index]), np.where(found, named, "")))
 
     xy = np.concatenate([part[0] for part in parts])
-    like = random.choice(len(xy), len(xy) // 10)
-    alarms = (xy[like] + random.normal(0, 0.3, (len(like), 2))).clip(0.01, side - 0.01)  # shadows, among the birds
-    alarms[::2] = random.uniform(0, side, (len(alarms[::2]), 2))  # stones, anywhere
+    like = rng.choice(len(xy), len(xy) // 10)
+    alarms = (xy[like] + rng.normal(0, 0.3, (len(like), 2))).clip(0.01, side - 0.01)  # shadows, among the birds
+    alarms[::2] = rng.uniform(0, side, (len(alarms[::2]), 2))  # stones, anywhere
     if scenario.clustered:
         alarms[400:] = heaps(len(like) - 400, 80)[0]  # wrack and rocks
     parts.append((alarms, np.full(len(like), ""), np.concatenate([part[1] for part in parts])[like]))
@@ -101,7 +103,8 @@ def check(world: pd.DataFrame, sample: Sample, side: float) -> BirdLayer:
 def survey(scenario: Scenario, seed: int) -> pd.DataFrame:
     world = simulate(scenario, seed)
     layer = as_layer(world, scenario.side_m)
-    sample = draw(layer, np.empty((0, 2)), design_for(layer, SampleOptions("in", "out", percent=5, seed=seed)))
+    options = SampleOptions("in", "out", percent=5, ground=scenario.ground, seed=seed)
+    sample = draw(layer, np.empty((0, 2)), design_for(layer, options))
     sample.plots["checked"] = sample.plots.plot_id <= scenario.checked * len(sample.plots)
     counts = count_birds(check(world, sample, scenario.side_m), sample=sample)
     table = pd.DataFrame([*counts.species.to_dict("records"), counts.total.to_dict()])

@@ -24,6 +24,7 @@ Indices = NDArray[np.intp]
 _DENSE, _SPARSE, _SETTLED = _KINDS = range(3)  #: a group is a species in one of these
 _PLOTS_FOR_A_RATE = 5
 _SMALL_FLOCK = 40  #: the birds that the interval allows for in one more plot of open ground
+_FLOCK_SHARE = 0.6  #: a power of a species' share. A flock is of one species, so a scarce one needs more than its share
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Correction:
         one_bird = others @ others / max(others.sum(), 1e-12)
         unchecked = value - _with_total(found).sum(0)
         gain = np.maximum(loss, unchecked / len(others)).clip(one_bird)
-        flock = _SMALL_FLOCK * value / max(self._counted.sum(), value[-1], 1)
+        flock = _SMALL_FLOCK * (value / max(self._counted.sum(), value[-1], 1)) ** _FLOCK_SHARE
         spread = Spread(self._weights, _with_total(found - expected), loss, gain, flock, self._ground_weight)
         return Estimates(value, _with_total(least), spread)
 
