@@ -17,6 +17,7 @@ MAX_EXAMPLES = 400  #: of one class: a lasso may name thousands, and more add on
 _FIRST_FIT, _FIT = 100.0, 150.0  #: the inverse of the penalty on weights, on labels alone and with borrowed birds
 _ROUNDS, _SURE, _BORROWED = 3, 0.9, 200  #: each round borrows up to so many birds of a class, if it is so sure
 _LABEL_SAY = 10.0  #: in borrowed birds
+_SIZE_SAY = 20  #: in other figures, when telling a stranger: a pelican is as white as a tern
 
 
 def thinned(classes: Rows) -> Rows:
@@ -33,8 +34,8 @@ def fit(features: Floats, classes: Rows, unlabelled: Floats, space: Space) -> Li
     weights = weights.astype(float) @ space.axes.T
     own = [features[classes == number].astype(float) for number in range(len(bias))]
     overall = np.vstack([features, others]).var(axis=0, dtype=float)
-    telling = np.append([block.shows_strangers for block in BLOCKS.values() for _ in range(block.width)], True)
-    telling &= overall > 1e-10
+    telling = np.append([block.shows_strangers for block in BLOCKS.values() for _ in range(block.width)], _SIZE_SAY)
+    telling *= overall > 1e-10
     # A few examples understate their class's spread, so some of the whole survey's is added.
     variances = np.array([rows.var(axis=0) + (0.2 + 1 / len(rows)) * overall + 1e-10 for rows in own])
     centres = np.array([rows.mean(axis=0) for rows in own])

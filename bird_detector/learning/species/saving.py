@@ -26,7 +26,7 @@ from ...storage.vectors import copy_geopackage, layer_names, read_layer, split_s
 from .labels import FROM_LABELS, own_labels, text
 
 #: What GDAL would tell of a table of coordinates, which is not read through it.
-_TYPED = {"fields": (), "dtypes": (), "geometry_type": "Point"}
+_TYPED: dict[str, Any] = {"fields": (), "dtypes": (), "geometry_type": "Point"}
 
 
 def check_named_output(output: StrPath, layer: BirdLayer, labels: StrPath | None, overwrite: bool) -> Path:
