@@ -119,7 +119,7 @@ class _Counter:
         if (own > 1).any():
             log.warning("The zones overlap: %d birds are in several, and are counted in each.", (own > 1).sum())
         inside = np.split(point[np.argsort(zone)], np.cumsum(np.bincount(zone, minlength=len(shapes))))
-        tables = [self.rows(str(name), *own) for name, *own in zip(zones.index, shapes, inside, strict=False)]
+        tables = [self.rows(str(name), shapes[i], inside[i]) for i, name in enumerate(zones.index)]
         if (own == 0).any():
             rest = None if coverage is None else coverage - shapely.union_all(shapes)
             tables.append(self.rows(OUTSIDE, rest, np.flatnonzero(times == 0)))

@@ -90,7 +90,7 @@ def with_facts(layers: Sequence[BirdLayer], given: Mapping[str, Any]) -> list[Bi
             has_own = record.get(name) or (len(layers) > 1 and len(values) == 1 and _field(layer, name) is not None)
             if value and not (has_own and (fill_only or not record.get(name))):
                 record[name] = value
-            elif record.get(name):  # it may have been typed into the survey's table
+            elif record.get(name) and name in given:  # it may have been typed into the survey's table
                 record[name] = _checked(name, str(record[name]))
     keys = [name for name in ("site", "date") if name in given]
     return [part for layer, record in zip(layers, records, strict=True) for part in _split(layer, record, keys)]
@@ -104,8 +104,9 @@ def require(layers: Iterable[BirdLayer], *names: str) -> None:
 
 
 def _take_as_metres(layer: BirdLayer) -> None:
-    side = np.ptp(centres(layer.birds), axis=0).max() if len(layer.birds) else 0
-    if 0 < _MOST_BIRDS_M2 * side**2 < len(layer.birds):
+    xy = centres(layer.birds)
+    side = np.ptp(xy, axis=0).max() if len(xy) else 0
+    if 0 < _MOST_BIRDS_M2 * side**2 < len(xy) and (np.abs(xy) <= [360, 90]).all():
         raise InputError(
             f"{layer.path.name} has no CRS, and seems to be in degrees. Assign its CRS or, in a table, call the "
             "columns longitude and latitude."
@@ -123,7 +124,7 @@ def _checked(name: str, text: str) -> str:
     text = tidy("".join(c if c.isprintable() else " " for c in text))
     if name != "time":
         return read_date(text) if name == "date" else text
-    for form in ("%H:%M", "%H:%M:%S", "%Hh%M", "%H.%M", "%H", "%H%M", "%I:%M%p", "%I:%M:%S%p", "%I%p"):
+    for form in ("%H:%M", "%H:%M:%S", "%Hh%M", "%H", "%H%M", "%I:%M%p", "%I:%M:%S%p", "%I%p"):
         with contextlib.suppress(ValueError):
             return datetime.datetime.strptime(text.replace(" ", ""), form).strftime("%H:%M")
     raise InputError(f"'{text}' is not a time. Give it as HH:MM (--time).")

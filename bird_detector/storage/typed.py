@@ -8,6 +8,7 @@ import datetime
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import python_calamine
@@ -87,7 +88,8 @@ def _sheets(path: Path, only: str | None) -> dict[str, Iterator[Row]]:
 
 def _rows(path: Path, sheet: python_calamine.CalamineSheet) -> Iterator[Row]:
     check_size(path, sheet.total_height, (sheet.total_height + 1) * (sheet.total_width + 1))
-    for line, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1):
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for line, values in enumerate(rows, 1):
         if "".join(row := [*map(_cell_text, values)]).strip():
             yield line, row
 

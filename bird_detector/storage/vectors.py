@@ -21,6 +21,7 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from ..spec.errors import InputError
+from ..spec.messages import log
 from ..spec.options import StrPath
 from ..spec.options import split_source as split_source
 from ..spec.rows import MAX_ROWS, heading_key, read_bytes
@@ -62,10 +63,8 @@ def read_stored(source: StrPath, geometry: str = "", prefer: str = "") -> gpd.Ge
     frame = read_places(source) if path.suffix.lower() in EXTENSIONS else _read(path, layer, geometry, prefer)
     if not isinstance(frame, gpd.GeoDataFrame):
         return frame
-    if frame.crs and frame.crs.name.startswith("Undefined"):  # a GeoPackage's way to say that it has none
+    if frame.crs and not _means_its_crs(frame, path):
         frame = frame.set_crs(None, allow_override=True)
-    if frame.crs and frame.crs.is_geographic and (np.abs(frame.total_bounds) > [400, 100, 400, 100]).any():
-        raise InputError(f"The coordinates of {path.name} do not fit its CRS, {frame.crs.name}. Assign the right CRS.")
     return frame.set_geometry(_on_one_side(frame.geometry, None)) if full_turn(frame.crs) else frame
 
 
@@ -91,9 +90,7 @@ def in_crs(shapes: gpd.GeoSeries, crs: pyproj.CRS | None, name: str, near: float
     try:
         shapes = shapes if shapes.crs is None or crs is None or shapes.crs == crs else shapes.to_crs(crs)
     except pyproj.exceptions.ProjError as error:
-        raise InputError(
-            f"{name} is in {shapes.crs.name}, which has no way to the other CRS. Give both one."
-        ) from error
+        raise InputError(f"{name} cannot be moved out of {shapes.crs.name}. Give the layers one CRS.") from error
     return _on_one_side(shapes, near)
 
 
@@ -214,6 +211,19 @@ def _read(path: Path, layer: str | None, geometry: str, prefer: str) -> gpd.GeoD
             return pyogrio.read_dataframe(file, layer, force_2d=True, on_invalid="fix")
     except (DataSourceError, DataLayerError, UnicodeError, pyproj.exceptions.CRSError) as error:
         raise InputError(f"{path.name} is damaged ({error}). Save it again.") from error
+
+
+def _means_its_crs(frame: gpd.GeoDataFrame, path: Path) -> bool:
+    """A layer that was saved without one says "undefined" in a GeoPackage, and WGS 84 in GeoJSON."""
+    if frame.crs.name.startswith("Undefined"):
+        return False
+    beyond = (np.abs(shapely.bounds(frame.geometry.array)) > [400, 100, 400, 100]).any(axis=1)
+    if not frame.crs.is_geographic or not beyond.any():
+        return True
+    if beyond.mean() < 0.5:
+        raise InputError(f"Some coordinates of {path.name} do not fit its CRS, {frame.crs.name}. Correct them, or it.")
+    log.warning("%s claims to be in degrees and is not, so it is read as having no CRS.", path.name)
+    return False
 
 
 def _with_vertices(areas: gpd.GeoSeries) -> gpd.GeoSeries:

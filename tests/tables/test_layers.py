@@ -21,6 +21,7 @@ from bird_detector.storage.vectors import in_crs, read_area
 BIRDS = {"Royal Tern": nests(DISC, 4), "Ñandú": nests(ELL, 6)}
 TERNS, RHEAS = map(len, BIRDS.values())
 WEST, EAST = shapely.box(0, 0, 100, 100), shapely.box(100, 0, 200, 100)
+STRAY = gpd.GeoDataFrame(geometry=[shapely.Point(-16.6, 135)], crs=4326)
 WHEN = {"site": "Île", "date": "2026-05-01"}
 
 
@@ -100,7 +101,8 @@ FORMS = {
     "measures": measured,
     "vertical CRS": lambda layer, path: save(layer.set_crs(f"EPSG:{CRS}+5773", allow_override=True), path + ".gpkg"),
     "no CRS": lambda layer, path: save(bare(layer), path + ".shp"),
-    "undefined CRS": lambda layer, path: alter(
+    "no CRS in GeoJSON": lambda layer, path: save(bare(layer), path + ".geojson"),
+    "no CRS in a GeoPackage": lambda layer, path: alter(
         save(layer, path + ".gpkg"), "UPDATE gpkg_geometry_columns SET srs_id = 0"
     ),
     "Web Mercator": lambda layer, path: save(layer.to_crs(3857), path + ".fgb"),
@@ -148,7 +150,7 @@ def scores(birds, truth, folder, **options):
 def test_birds_and_labels(clean, tmp_path, form):
     birds = FORMS[form](points(BIRDS), str(tmp_path / "birds"))
     counts, hectares = count(birds, tmp_path, zones=clean["zones"], coverage=clean["zones"])
-    assert (counts, hectares or 2) == expected() and (hectares is None) == (form in ("no CRS", "undefined CRS"))
+    assert (counts, hectares or 2) == expected() and (hectares is None) == form.startswith("no CRS")
     assert scores(clean["birds"], birds, tmp_path) == (TERNS + RHEAS, 0, 0, 1)
 
 
@@ -213,7 +215,7 @@ def as_text(text):
     [
         ("input", lambda layer, path: save(layer.set_geometry([None, *layer.geometry[1:]]), path), "no position"),
         ("input", lambda layer, path: save(pd.concat([layer, placed([WEST])]), path), "1 lines or polygons"),
-        ("input", lambda layer, path: save(bare(layer), path.with_suffix(".geojson")), "do not fit its CRS"),
+        ("input", lambda layer, path: save(pd.concat([layer.to_crs(4326), STRAY]), path), "do not fit its CRS"),
         ("input", without(".dbf"), "dbf is missing"),
         ("input", without(".shx"), "shx is missing"),
         ("input", two_layers, "may, june"),
@@ -222,7 +224,6 @@ def as_text(text):
         ("zones", lambda layer, path: save(layer[:0], path, geometry_type="Polygon"), "no polygons"),
         ("zones", lambda layer, path: save(layer.set_geometry(layer.boundary), path), "no polygon layer"),
         ("zones", lambda layer, path: save(bare(layer.to_crs(4326)), path), "has no CRS"),
-        ("zones", lambda layer, path: save(bare(layer), path.with_suffix(".geojson")), "do not fit its CRS"),
         ("zones", lambda layer, path: save(layer.assign(name="Whole survey"), path), "Rename"),
         ("zones", two_layers, "may, june"),
         ("coverage", lambda layer, path: save(layer[:0], path, geometry_type="Polygon"), "no polygons"),

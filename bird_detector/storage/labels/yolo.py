@@ -36,7 +36,8 @@ def read_yolo(root: Path, texts: Sequence[Path], images: Sequence[Path], class_l
         )
     if len(paired) < len(texts):
         log.warning("%d of the %d YOLO files have no image, and are left out.", len(texts) - len(paired), len(texts))
-    marks, listed = [], []
+    marks: list[dict[str, object]] = []
+    listed = []
     for text in (text for text in texts if _place(text) in paired):
         image = by_place[paired[_place(text)]]
         size = _size(image)
