@@ -172,10 +172,10 @@ def pictures(container: InputContainer, packets: Iterable[av.Packet] | None = No
             yield Shown(None if damaged or picture.is_corrupt else picture, stamp_s, suspects > 0)
 
 
-def open_container(source: Any, options: dict[str, str], timeout: float | None = None) -> InputContainer:
+def open_container(source: Any, options: dict[str, str]) -> InputContainer:
     # An AVI file is then read by its index, which outlives damage, and its frames get no made-up times.
     options = {**options, "fflags": "-genpts+sortdts" + options.get("fflags", "")}
-    container = av.open(source, "r", container_options=options, metadata_errors="replace", timeout=timeout)
+    container = av.open(source, "r", container_options=options, metadata_errors="replace")
     if not container.streams.video or not container.streams.best("video").codec_context:
         container.close()
         raise av.InvalidDataError(0, "it holds no video")

@@ -83,7 +83,9 @@ class Stream(Clip):
             "fpsprobesize": "0",
             "fflags": "" if self._scheme.startswith("rtsp") else "+noparse",  # see _whole_frames
         }
-        return open_container(self._address, options, SILENCE_S)
+        # FFmpeg's own limits, since PyAV's call back into Python, which crashes if that is exiting meanwhile.
+        limits = ["rw_timeout"] if self._scheme.startswith("rtmp") else ["rw_timeout", "timeout"]
+        return open_container(self._address, options | dict.fromkeys(limits, f"{SILENCE_S * 1e6:.0f}"))
 
     def _read(self, container: InputContainer | None) -> None:
         timeline = Timeline(self)

@@ -20,7 +20,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtXml import QDomDocument
 
-from ..spec.species import UNIDENTIFIED, lookup
+from ..spec.errors import InputError
+from ..spec.species import UNIDENTIFIED, Species, load_list, lookup
 from ..spec.survey import REJECTED
 from ..spec.watch import BEARINGS, BEARINGS_STYLE
 from . import census_styles
@@ -28,6 +29,7 @@ from .review.style import draw_plots
 from .text import tr
 
 PROPERTY = "bird_detector/style"  #: the custom property in which a layer remembers its style's name
+SPECIES_LIST = "bird_detector/species_list"  #: and the one for the list that gives its species their colours
 GREY, WHITE = "#8c8c8c", "#ffffff"
 
 
@@ -37,11 +39,20 @@ class Category(NamedTuple):
     colour: str
 
 
+def _listed(layer: QgsVectorLayer) -> tuple[Species, ...]:
+    try:
+        return load_list(layer.customProperty(SPECIES_LIST, ""))
+    except InputError:  # it has none, or the file has gone since
+        return ()
+
+
 def _birds(layer: QgsVectorLayer) -> None:
-    fields = layer.fields()
+    fields, listed = layer.fields(), _listed(layer)
     names = sorted(str(name) for name in layer.uniqueValues(fields.lookupField("species")) if name)
     categories = [
-        Category(name, tr("Unidentified bird") if name == UNIDENTIFIED.common_name else name, lookup(name).colour)
+        Category(
+            name, tr("Unidentified bird") if name == UNIDENTIFIED.common_name else name, lookup(name, listed).colour
+        )
         for name in names
     ]
     if REJECTED in layer.uniqueValues(fields.lookupField("status")):
@@ -76,10 +87,12 @@ STYLES: dict[str, Callable[[Any], None]] = {
 }
 
 
-def apply(layer: QgsMapLayer, style: str) -> None:
+def apply(layer: QgsMapLayer, style: str, species_list: str = "") -> None:
     """Colour the layer, and show live counts in its legend. Tables and unknown styles are left as they are."""
     if style not in STYLES or not layer.isSpatial():
         return
+    if species_list:
+        layer.setCustomProperty(SPECIES_LIST, species_list)
     STYLES[style](layer)
     layer.setCustomProperty(PROPERTY, style)
     layer.triggerRepaint()

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import shutil
+import signal
 
 import cv2
 import geopandas as gpd
@@ -145,12 +146,12 @@ def test_the_input_is_never_overwritten(tmp_path, clip):
 
 
 @pytest.fixture
-def stopping(tmp_path, caplog):
+def stopping(caplog):
     """The user stops the run halfway."""
 
     def stop(record):
-        if 0.5 < getattr(record, "fraction", 0) < 0.52:
-            (tmp_path / "a-UNFINISHED.txt").unlink(missing_ok=True)
+        if 0.5 < getattr(record, "fraction", 0) < 0.51:
+            signal.raise_signal(signal.SIGINT)
         return True
 
     caplog.set_level(PROGRESS, log.name)

@@ -60,30 +60,37 @@ class Stop:
 
 
 @contextlib.contextmanager
-def writing(paths: dict[str, Path], live: bool, stop: Stop) -> Iterator[dict[str, Path]]:
+def writing(paths: dict[str, Path], live: bool, overwrite: bool, stop: Stop) -> Iterator[dict[str, Path]]:
     """The paths to write to. They are the real ones, unless a run that can be repeated replaces earlier results."""
-    note, text = unfinished_note(paths["output"]), _NOTE.format(paths["output"].name)
-    replacing = not live and any(path.exists() for path in paths.values())
-    noted = note.exists() or not replacing  # what lies under the real names is not whole
-    with contextlib.ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in signal.SIGINT, signal.SIGTERM:
-                stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
-        try:
-            with contextlib.ExitStack() as staging:
+    note = unfinished_note(paths["output"])
+    try:
+        with contextlib.ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in signal.SIGINT, signal.SIGTERM:
+                    stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
+            if overwrite and not live and any(path.exists() for path in paths.values()):
+                yield {name: stack.enter_context(staged(path)) for name, path in paths.items()}
+            else:
                 for path in paths.values():
                     path.parent.mkdir(parents=True, exist_ok=True)
-                note.write_text(text, "utf-8")
+                _leave(note, paths["output"], "w" if overwrite else "x")
+                stack.callback(_leave, note, paths["output"], "w")  # it may have been deleted to stop the run
                 stop.note = note
-                yield (
-                    {name: staging.enter_context(staged(path)) for name, path in paths.items()} if replacing else paths
-                )
-            noted = False
-        except OSError as error:
-            raise BirdDetectorError(
-                f"The results could not be written ({error.strerror or error}). Check the disk's free space, and that "
-                "no other program has the files open."
-            ) from error
-        finally:
-            with contextlib.suppress(OSError):
-                note.write_text(text, "utf-8") if noted else note.unlink()
+                yield paths
+        note.unlink(missing_ok=True)
+    except OSError as error:
+        raise BirdDetectorError(
+            f"The results could not be written ({error.strerror or error}). Check the disk's free space, and that no "
+            "other program has the files open."
+        ) from error
+
+
+def _leave(note: Path, output: Path, mode: str) -> None:
+    try:
+        with note.open(mode, encoding="utf-8") as file:
+            file.write(_NOTE.format(output.name))
+    except FileExistsError:
+        raise InputError(
+            f"{note} shows that another run is writing there, or did not finish. Choose another name, or allow "
+            "overwriting (--overwrite)."
+        ) from None

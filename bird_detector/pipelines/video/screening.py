@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from ...spec.options import StrPath
 
 _BLACK = 16
 _REACH = 48  #: a moving shape that goes on for this many pixels from a detection is no bird
+_DOUBT = 0.65  #: the score of a detection on a blade, as a share of the threshold
 _NEAR = 6  #: pixels from a detection's centre to what it saw
 
 
@@ -55,17 +57,20 @@ class Mask:
 class Blades:
     """A tip moves as steadily as a bird, so no track can tell them apart. But a blade moves with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, threshold: float) -> None:
+        self._weak = _DOUBT * threshold
         self._earlier: collections.deque[Frame] = collections.deque(maxlen=8)
 
-    def drop(self, frame: Frame, found: Detections) -> Detections:
-        earlier = self._earlier
+    def doubt(self, frame: Frame, found: Detections) -> Detections:
+        """Detections on a blade are made too weak to confirm a track. A bird that crosses one still keeps its own."""
+        earlier, scores = self._earlier, found.scores.copy()
         while len(earlier) > 1 and frame.time_s - earlier[1].time_s >= 0.9 * SPACING_S:
             earlier.popleft()
-        if earlier:
-            found = found[np.array([not _attached(frame, earlier[0], box) for box in found.boxes], bool)]
+        for i in np.flatnonzero(scores > self._weak) if earlier else ():
+            if _attached(frame, earlier[0], found.boxes[i]):
+                scores[i] = self._weak
         earlier.append(frame)
-        return found
+        return dataclasses.replace(found, scores=scores)
 
 
 def _attached(frame: Frame, earlier: Frame, box: NDArray[np.float64]) -> bool:

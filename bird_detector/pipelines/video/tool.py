@@ -58,7 +58,7 @@ def video(options: VideoOptions) -> VideoResult:
         for clip in clips:
             _check(clip, mask, needs_start=bool(camera and not start))
         stop = Stop()
-        with writing(paths, live, stop) as working:
+        with writing(paths, live, options.overwrite, stop) as working:
             watch = Watch(options, finder, mask, stop)
             tally = watch.run(clips, start, camera, working)
             if stop.asked and not live:

@@ -1,8 +1,8 @@
 """Joining detections into birds' tracks, one frame at a time.
 
 A track follows its bird's centre with a Kalman filter, since boxes of a few pixels never overlap from one frame to the
-next. It gathers evidence from its detections' scores, and loses it while it finds none. Nothing of a track is given out
-before its evidence is enough, which drops flicker; from then on its faint detections count, and its gaps are bridged.
+next. It gathers evidence from its detections, and loses it while it finds none. Nothing of a track is given out before
+its evidence is enough, which drops flicker; from then on its faint detections count, and its gaps are bridged.
 Everything is measured in seconds, so that the frame rate does not matter.
 """
 
@@ -22,31 +22,41 @@ from ...detectors.detections import Detections
 
 HOLD_S = 2.0  #: a sighting is given out within this time, or never
 MOST = 2000  #: detections in a frame, the best first
+_SMALL = 30  #: a bird with a longer box is nearer, and crosses more pixels a second
 _STEP_S = 0.2  #: the longest that one frame can vouch for
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A detection's support is its score, rescaled so that the model's threshold is a half."""
+    """A detection's *support* is its score, rescaled so that the model's threshold is a half."""
 
-    speed: float = 150  #: the spread of a new bird's pixels a second
-    noise: float = 2.0  #: of a detection's centre, in pixels
-    shake: float = 8.0  #: the pixels that the view may wander in a second
-    agility: float = 30.0  #: how far a bird's pixels a second may change in a second ...
+    # Flight, in pixels and seconds.
+    speed: float = 170.0  #: the spread of a new bird's speed
+    noise: float = 3.0  #: of a detection's centre
+    shake: float = 8.0  #: how far the view may wander in a second
+    agility: float = 30.0  #: how far a bird's velocity may change in a second ...
     swerve: float = 0.5  #: ... and this share of its speed besides
-    follow: float = 1.0
-    gate: float = 4.0  #: in standard deviations
-    pull: float = 3.0  #: how much a track prefers a strong detection to a near one
-    seniority: float = 3.0  #: how much a detection prefers a track with evidence
-    birth: float = 0.25  #: the support that starts a track
-    par: float = 0.3  #: support above this adds to the evidence
-    enough: float = 0.2  #: evidence, in seconds of full support above par
-    credit: float = 0.4  #: the most evidence that a track can live on
-    gap_s: float = 1.0
-    ahead_s: float = 0.4  #: how long a sighting waits for those that follow, to be scored with them
-    memory_s: float = 1.0
-    own: float = 0.3  #: a sighting's own share in its score
-    faintest: float = 0.1  #: the lowest support that is given out
+    gap_s: float = 1.0  #: the longest that is bridged
+
+    # The worth of giving a detection to a track, as a log-likelihood.
+    reach: float = 12.5  #: the more, the further a track goes for one
+    pull: float = 5.0  #: how much it prefers a strong one to a near one
+    seniority: float = 5.0  #: how much a track with evidence is preferred
+
+    # Evidence: support above par, times seconds. Par follows the clutter, between these limits.
+    par: tuple[float, float] = (0.25, 0.45)
+    margin: float = 0.03  #: of par over the clutter, and twice this of a track's first detection over par
+    enough: float = 0.1
+    firm: float = 0.7  #: a track is given out up to its last detection with this share of par
+    credit: float = 0.4  #: the most that a track can live on
+    debt: float = 0.02  #: the shortfall that ends it
+    travel: float = 3.0  #: the pixels that a track must move, or it is dirt or a lamp ...
+    plain: float = 0.62  #: ... unless its support is this high
+
+    # A sighting's score.
+    ahead_s: float = 0.4  #: how long it waits for those that follow, to be scored with them
+    memory_s: float = 1.0  #: and how far back
+    own: float = 0.3  #: its own detection's share
 
 
 @dataclass(frozen=True)
@@ -70,22 +80,27 @@ class _Point:
     support: float = 0.0
 
 
-@dataclass
+@dataclass(eq=False)
 class _Track:
     place: complex
     spread: tuple[float, float, float]  #: the covariance of place and velocity, the same on both axes
     last: _Point
-    velocity: complex = 0
+    origin: complex  #: where it began, in the frame
+    landmark: complex  #: where that piece of the scenery is now
+    velocity: complex = 0  #: against the scenery
     evidence: float = 0
-    number: int = 0  #: 0 until its evidence is enough
+    firm_s: float = 0
+    number: int = 0  #: 0 until it is confirmed
     labels: collections.Counter[int] = field(default_factory=collections.Counter)
     recent: collections.deque[_Point] = field(default_factory=collections.deque)
     waiting: collections.deque[_Point] = field(default_factory=collections.deque)
 
-    def predict(self, step_s: float, settings: Settings) -> None:
+    def predict(self, step_s: float, camera: NDArray[np.float64], settings: Settings) -> None:
         place, both, velocity = self.spread
         change = (settings.agility + settings.swerve * abs(self.velocity)) ** 2 * step_s
-        self.place += self.velocity * step_s
+        panned = complex(*camera @ [self.place.real, self.place.imag, 1]) - self.place
+        self.place += panned + self.velocity * step_s
+        self.landmark += panned
         self.spread = (
             place + 2 * step_s * both + step_s**2 * (velocity + change / 3) + settings.shake**2 * step_s,
             both + step_s * (velocity + change / 2),
@@ -108,6 +123,21 @@ class _Track:
         self.recent.append(point)
         self.waiting.append(point)
 
+    def support(self, since_s: float) -> float:
+        """Its mean from then to its last detection."""
+        return statistics.fmean(point.support for point in self.recent if since_s <= point.time_s <= self.last.time_s)
+
+    def is_lost(self, time_s: float, usual_s: float, settings: Settings) -> bool:
+        """One detection tells no velocity, so it could soon be joined to anything."""
+        gap_s = settings.gap_s if self.labels.total() > 1 else _STEP_S
+        return time_s - self.last.time_s > max(gap_s, usual_s) + usual_s / 2
+
+    def is_bird(self, settings: Settings) -> bool:
+        if self.evidence < settings.enough or self.labels.total() < 2 or self.last is not self.recent[-1]:
+            return False
+        travelled = min(abs(self.place - self.origin), abs(self.place - self.landmark))
+        return travelled >= settings.travel or self.support(self.last.time_s - settings.memory_s) >= settings.plain
+
 
 class Tracker:
     def __init__(self, threshold: float, interval_s: float, first: int = 1, settings: Settings = Settings()) -> None:
@@ -115,6 +145,7 @@ class Tracker:
         self._scale = [0, min(threshold, 0.99), 1], [0, 0.5, 1]
         self._time_s, self._hold_s = -interval_s, HOLD_S
         self._steps_s = collections.deque([interval_s], maxlen=5)
+        self._clutter: collections.deque[float] = collections.deque(maxlen=20)
         self._tracks: list[_Track] = []
 
     @property
@@ -128,60 +159,69 @@ class Tracker:
         return self._time_s - self._hold_s - 1e-6
 
     def step(self, frame: int, time_s: float, found: Detections, camera: NDArray[np.float64]) -> list[Sighting]:
-        """The sightings that this frame settles, which may be of earlier frames."""
-        settings = self._settings
-        step_s, self._time_s = time_s - self._time_s, time_s
+        """The sightings that this frame settles, which may be of earlier frames.
+
+        ``camera`` is the 2 x 3 matrix that takes the scenery from the last frame to this one.
+        """
+        settings, step_s = self._settings, time_s - self._time_s
         self._steps_s.append(step_s)
         usual_s = statistics.median_low(self._steps_s)
-        gap_s, self._hold_s = max(settings.gap_s, 1.5 * usual_s), max(HOLD_S, 3 * usual_s)
-        sightings = self._end([track for track in self._tracks if time_s - track.last.time_s > gap_s + 1e-6])
+        sightings = self._end([track for track in self._tracks if track.is_lost(time_s, usual_s, settings)])
+        self._time_s, self._hold_s = time_s, max(HOLD_S, 3 * usual_s)
         for track in self._tracks:
-            moved = complex(*camera @ [track.place.real, track.place.imag, 1]) - track.place
-            track.place += settings.follow * moved
-            track.predict(step_s, settings)
+            track.predict(step_s, camera, settings)
+
         found = found[np.argsort(-found.scores, kind="stable")[:MOST]]
         centres, supports = found.centres @ np.array([1, 1j]), np.interp(found.scores, *self._scale)
         noises = np.maximum(settings.noise, found.lengths / 20)
         pairs = self._pair(centres, supports, noises)
-        for i, j in pairs.items():
-            self._tracks[i].correct(centres[j], noises[j])
-        for j in sorted(set(np.flatnonzero(supports >= settings.birth).tolist()) - set(pairs.values())):
-            pairs[len(self._tracks)] = j
-            spread = noises[j] ** 2, 0, settings.speed**2
-            self._tracks.append(_Track(centres[j], spread, _Point(frame, time_s)))
-        for i, track in enumerate(self._tracks):
+        for track, j in pairs.items():
+            track.correct(centres[j], noises[j])
+        par = self._par(np.delete(supports, [j for track, j in pairs.items() if track.number]))
+        for j in sorted(set(np.flatnonzero(supports >= par + 2 * settings.margin).tolist()) - set(pairs.values())):
+            spread = noises[j] ** 2, 0, (settings.speed * max(found.lengths[j] / _SMALL, 1)) ** 2
+            self._tracks.append(_Track(centres[j], spread, _Point(frame, time_s), centres[j], centres[j]))
+            pairs[self._tracks[-1]] = j
+
+        for track in self._tracks:
             point = _Point(frame, time_s)
-            if i in pairs:
-                point.box, point.support = found.boxes[pairs[i]], float(supports[pairs[i]])
-                track.labels[int(found.classes[pairs[i]])] += 1
+            if track in pairs:
+                point.box, point.support = found.boxes[pairs[track]], float(supports[pairs[track]])
+                track.labels[int(found.classes[pairs[track]])] += 1
             track.add(point)
-            gain = (point.support - settings.par) * min(step_s, 3 * usual_s, _STEP_S)
+            if track in pairs and point.support >= settings.firm * par:
+                track.firm_s = time_s
+            gain = (point.support - par) * min(step_s, 3 * usual_s, _STEP_S)
             track.evidence = min(track.evidence + gain, settings.credit)
-            confirmed = not track.number and track.evidence >= settings.enough
-            if confirmed:
+            if confirmed := not track.number and track.is_bird(settings):
                 track.number, self.next_number = self.next_number, self.next_number + 1
-            sightings += self._give(track, time_s if confirmed else time_s - settings.ahead_s + step_s / 2)
-        return sightings + self._end([track for track in self._tracks if track.evidence < -0.02])
+            sightings += self._give(track, time_s if confirmed else time_s - settings.ahead_s + usual_s / 2)
+        return sightings + self._end([track for track in self._tracks if track.evidence < -settings.debt])
 
     def settle(self) -> list[Sighting]:
         """All that can be given out with no further frame. The tracks can still go on."""
         return [sighting for track in self._tracks for sighting in self._give(track, self._time_s)]
 
-    def _pair(self, centres: NDArray[Any], supports: NDArray[Any], noises: NDArray[Any]) -> dict[int, int]:
+    def _par(self, unexplained: NDArray[Any]) -> float:
+        """The clutter is the second best of what no bird explains, since the best may be a new bird."""
+        self._clutter.append(unexplained[1] if len(unexplained) > 1 else 0)
+        return float(np.clip(statistics.fmean(self._clutter) + self._settings.margin, *self._settings.par))
+
+    def _pair(self, centres: NDArray[Any], supports: NDArray[Any], noises: NDArray[Any]) -> dict[_Track, int]:
         """The detection that each track takes."""
-        settings = self._settings
-        places = np.array([track.place for track in self._tracks], complex)[:, None]
-        variances = np.array([track.spread[0] for track in self._tracks])[:, None] + noises**2
-        standing = np.array([track.evidence for track in self._tracks])[:, None] / settings.credit
-        misfit = np.abs(centres - places) ** 2 / variances
-        worth = 20 - 2 * np.log1p(misfit / 2) - np.log(variances) / 2 + settings.pull * np.log(supports.clip(1e-3))
-        worth = np.where(misfit < settings.gate**2, (worth + settings.seniority * standing).clip(1e-3), 0)
+        settings, tracks = self._settings, self._tracks
+        places = np.array([track.place for track in tracks], complex)[:, None]
+        variances = np.array([track.spread[0] for track in tracks])[:, None] + noises**2
+        standing = np.array([max(track.evidence, 0) for track in tracks])[:, None] / settings.credit
+        surprise = 4 * np.log1p(np.abs(centres - places) ** 2 / variances / 8)  # Student's t: birds jink
+        worth = settings.reach - surprise - np.log(variances) + settings.pull * np.log(supports.clip(1e-6))
+        worth = np.where(worth > 0, worth + settings.seniority * standing, 0)
         rows, columns = linear_sum_assignment(worth, maximize=True)
-        return {i: j for i, j in zip(rows.tolist(), columns.tolist(), strict=True) if worth[i, j]}
+        return {tracks[i]: j for i, j in zip(rows.tolist(), columns.tolist(), strict=True) if worth[i, j]}
 
     def _end(self, ended: list[_Track]) -> list[Sighting]:
-        gone = set(map(id, ended))
-        self._tracks = [track for track in self._tracks if id(track) not in gone]
+        gone = set(ended)
+        self._tracks = [track for track in self._tracks if track not in gone]
         return [sighting for track in ended for sighting in self._give(track, self._time_s)]
 
     def _give(self, track: _Track, until_s: float) -> list[Sighting]:
@@ -189,17 +229,13 @@ class Tracker:
         for points, seconds in (track.waiting, self._hold_s), (track.recent, self._hold_s + settings.memory_s):
             while points and points[0].time_s < self._time_s - seconds:
                 points.popleft()
-        while track.number and track.waiting and track.waiting[0].time_s <= min(until_s, track.last.time_s):
+        while track.number and track.waiting and track.waiting[0].time_s <= min(until_s, track.firm_s):
             point = track.waiting.popleft()
-            around = [
-                other.support
-                for other in track.recent
-                if point.time_s - settings.memory_s <= other.time_s <= track.last.time_s
-            ]
-            support = settings.own * point.support + (1 - settings.own) * sum(around) / len(around)
-            if support >= settings.faintest:
-                score, label = float(np.interp(support, *self._scale[::-1])), track.labels.most_common(1)[0][0]
-                sightings.append(
-                    Sighting(point.frame, point.time_s, point.box, label, score, track.number, not point.support)
-                )
+            support = settings.own * point.support + (1 - settings.own) * track.support(
+                point.time_s - settings.memory_s
+            )
+            score, label = float(np.interp(support, *self._scale[::-1])), track.labels.most_common(1)[0][0]
+            sightings.append(
+                Sighting(point.frame, point.time_s, point.box, label, score, track.number, not point.support)
+            )
         return sightings

@@ -66,7 +66,7 @@ class Watch:
         tracker = Tracker(self._finder.threshold, interval_s, self._next_track)
         frames = self._frames(clip, record)
         for first in filter(None, frames):
-            blades, time_s, step_s = Blades(), first.time_s, interval_s
+            blades, time_s, step_s = Blades(self._finder.threshold), first.time_s, interval_s
             stretch: Any = itertools.chain([first], itertools.takewhile(bool, frames))
             record.size = first.pixels.shape[1], first.pixels.shape[0]
             with contextlib.closing(self._finder(stretch)) as findings:
@@ -75,7 +75,7 @@ class Watch:
                     time_s, step_s = frame.time_s, frame.time_s - time_s or step_s
                     if self._mask:
                         found = found[~self._mask.hides(found.boxes, record.size)]
-                    sightings = tracker.step(frame.index, time_s, blades.drop(frame, found), camera)
+                    sightings = tracker.step(frame.index, time_s, blades.doubt(frame, found), camera)
                     record.add(self._wanted(sightings, record), tracker.open, tracker.settled_s)
                     yield time_s + step_s
             record.watch(time_s, step_s)

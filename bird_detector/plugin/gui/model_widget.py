@@ -44,6 +44,15 @@ def details(card: Card) -> str:
     return _lines(rows)
 
 
+def _offered(parameter: QgsProcessingParameterDefinition) -> dict[str, Card]:
+    """Models for video and for ground imagery are of no use to each other's tools. Training takes both."""
+    cards = {**bundled_cards(), **REMOTE_MODELS}
+    tool = parameter.algorithm().name() if parameter.algorithm() else "train"
+    return {
+        name: card for name, card in cards.items() if tool == "train" or ("method" in card.details) == (tool == "video")
+    }
+
+
 def _lines(rows: list[tuple[str, str]]) -> str:
     return "<br>".join(
         (f"<b>{html.escape(name)}:</b> " if name else "") + html.escape(text) for name, text in rows if text
@@ -115,10 +124,9 @@ class ModelPicker(QWidget):
 
     changed = pyqtSignal()
 
-    def __init__(self, many: bool, optional: bool, compact: bool) -> None:
+    def __init__(self, cards: dict[str, Card], many: bool, optional: bool, compact: bool) -> None:
         super().__init__()
-        self.many, self.optional, self.compact = many, optional, compact
-        self.cards = {**bundled_cards(), **REMOTE_MODELS}
+        self.cards, self.many, self.optional, self.compact = cards, many, optional, compact
         self.rows: list[_Row] = []
         QVBoxLayout(self).setContentsMargins(0, 0, 0, 0)
 
@@ -171,7 +179,7 @@ class ModelWrapper(QgsAbstractProcessingParameterWidgetWrapper):
         in_table = "Batch" in type(dialog).__name__
         super().__init__(parameter, types.Batch if in_table else types.Standard)
         optional = bool(parameter.flags() & QgsProcessingParameterDefinition.Flag.FlagOptional)
-        self.picker = ModelPicker(bool(parameter.metadata().get("many")), optional, in_table)
+        self.picker = ModelPicker(_offered(parameter), bool(parameter.metadata().get("many")), optional, in_table)
         self.picker.setToolTip(parameter.toolTip())
         self.picker.changed.connect(self._announce)
 

@@ -102,7 +102,7 @@ def test_the_model_list_shows_cards_and_builds_an_ensemble(colony):
     dialog = processing.createAlgorithmDialog("birddetector:detect")
     picker = dialog.findChild(ModelPicker)
     first = picker.rows[0]
-    assert set(bundled_cards()) <= {first.list.itemData(index) for index in range(first.list.count())}
+    assert set(bundled_cards()) - {first.list.itemData(index) for index in range(first.list.count())} == {"sky"}
     first.list.setCurrentIndex(first.list.findData("west-african-seabirds"))
     assert "Royal Tern" in first.card.text()
     first.button.click()
