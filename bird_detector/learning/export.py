@@ -15,11 +15,11 @@ from typing import TypeVar
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from google.protobuf.message import DecodeError
 from torch import Tensor, nn
 
+from ..detectors.devices import open_session
 from ..spec.card import CARD_KEY, Card
 from ..spec.errors import BirdDetectorError, InputError
 from .network import STRIDE, Network
@@ -80,7 +80,7 @@ def write(
 
 def _check(content: bytes, deployed: nn.Module, inner: int) -> None:
     image = np.random.default_rng(0).integers(0, 256, (2, 96, 160, 3), np.uint8)
-    found = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"]).run(None, {"image": image})
+    found = open_session(lambda: content, "cpu").run(None, {"image": image})
     with torch.no_grad():
         expected = deployed(torch.from_numpy(image))[inner:]
     if not all(np.allclose(a, b.numpy(), rtol=1e-2, atol=2e-3) for a, b in zip(found, expected, strict=True)):

@@ -60,7 +60,7 @@ class Card:
                 raise InputError("The model was made by a newer Bird Detector. Update Bird Detector to use it.")
             fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
             return cls(**fields)
-        except (ValueError, TypeError, AttributeError) as error:
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(f"The model's card is damaged ({error}). Import or train the model again.") from error
 
 

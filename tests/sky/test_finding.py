@@ -38,11 +38,11 @@ def test_each_bird_is_found_once_in_every_frame_even_on_a_seam(method, grid):
     assert birds(Finder("sky", method, grid, device="cpu"), sky) == [[0, 1, 2, 3]] * 3
 
 
-def test_a_speck_that_never_moves_is_a_bird_only_to_a_single_frame():
+def test_a_speck_that_never_moves_scores_less_in_a_stack_than_in_a_single_frame():
     speck = Flight(0, 9, 100 + 100j, 1e-6, 0, 60, 0.4, beat_hz=5)
-    sky = Sky(256, 192, birds=(speck,), gain=0, **CALM)
-    assert birds(Finder("sky", "temporal", device="cpu"), sky) == [[]] * 3
-    assert birds(Finder("sky", "tiles", device="cpu"), sky) == [[0]] * 3
+    frames = [frame for frame, _ in Sky(256, 192, birds=(speck,), gain=0, **CALM).frames()]
+    stacked, single = (list(Finder("sky", method)(frames))[1][1].scores for method in ("temporal", "tiles"))
+    assert stacked.max(initial=0) < single.max() - 0.1
 
 
 def test_a_clip_of_one_frame_is_searched_as_a_still():

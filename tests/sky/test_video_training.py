@@ -1,10 +1,13 @@
 """Short runs of ``train`` on drawn video, with ``video`` on what they write."""
 
+import sys
+
 import numpy as np
 import onnx
 import pandas as pd
 import pytest
 import torch
+from plugin import real_qgis
 
 import bird_detector
 from bird_detector.detectors.model import load_model
@@ -127,3 +130,12 @@ def test_labels_drawn_on_a_larger_copy_are_refused(clips, tmp_path):
     table.assign(**(table[BOX] * 4)).to_csv(tmp_path / "a.csv", index=False)
     with pytest.raises(InputError, match="lie outside its 15 frames of 256 x 192"):
         bird_detector.train(clips / "a.mp4", tmp_path / "a.csv", tmp_path / "m.onnx")
+
+
+def test_qgis_trains_on_a_video(clips, tmp_path):
+    real_qgis.new_profile(tmp_path, real_qgis.build_zip(tmp_path))
+    values = {"INPUT": clips / "a.mp4", "LABELS": clips / "a.csv", "STEPS": 2, "OUTPUT": tmp_path / "m.onnx"}
+    code = f"import processing\nprocessing.run('birddetector:train', { {k: str(v) for k, v in values.items()} })"
+    run = real_qgis.run_code(tmp_path, code, BIRD_DETECTOR_PYTHON=sys.executable)
+    assert run.returncode == 0, run.stdout
+    assert load_model(tmp_path / "m.onnx").card.details["method"] == "temporal"

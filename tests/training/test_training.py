@@ -151,6 +151,14 @@ def test_the_large_networks_train_export_and_detect(site, tmp_path, monkeypatch,
     assert json.loads(table(tmp_path / "found.gpkg", "survey").searches[0])[0]["zoom"] == [1, 1]
 
 
+def test_yolov4_learns_from_stills_too(site, tmp_path):
+    labels = site.write_labels(tmp_path / "l.gpkg", areas=[("train", (800, 500, 1000, 700))])
+    options = {"network": "yolov4", "width": 0.05, "bird_size": "32px", **BRIEF}
+    card = load_model(bird_detector.train(site.imagery, labels, tmp_path / "m.onnx", **options).output).card
+    assert (card.layout, card.details["zoom"]) == ("yolov4", 1)
+    assert np.median(card.details["anchors"]) == pytest.approx(32, rel=0.2)
+
+
 def test_training_from_qgis(site, tmp_path):
     pd.DataFrame(np.column_stack(ORIGIN @ site.centres.T)).to_csv(tmp_path / "points.csv", header=False, index=False)
     real_qgis.new_profile(tmp_path, real_qgis.build_zip(tmp_path))

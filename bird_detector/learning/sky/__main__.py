@@ -22,7 +22,7 @@ from . import footage
 from .network import SkyNetwork
 from .teaching import SkyDrawing, export_sky
 
-_STEPS, _PATCHES, _SCENERY, _ROUNDS = 24_000, 9000, 5000, 8
+_STEPS, _PATCHES, _SCENERY, _ROUNDS = 14_000, 9000, 3000, 8
 
 CARD = Card(
     name="sky",
@@ -31,8 +31,8 @@ CARD = Card(
     title="Birds in flight",
     description="Finds birds in flight in video, from 2 to about 50 px across. It is for the video tool, not for maps.",
     threshold=0.6,
-    training_data="47 clips of 10 s from a park, an airfield and open country, 23 of them with birds; with drawn birds, "
-    "cloud, water, masts and rotors.",
+    training_data="47 clips of 10 s from a park, an airfield and open country, 23 of them with birds; with drawn "
+    "birds, cloud, water, masts and rotors.",
     credits="Svanström, Alonso-Fernandez and Englund (2021), CC0.",
     licence="GPL-2.0-or-later",
     limits="It has seen no real turbine and no real 4K video. It does not tell birds from bats, insects, drones or "

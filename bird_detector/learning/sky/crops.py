@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from .fliers import Flier, flight
 from .patches import SIDE
 from .scenery import TIMES, Planes, heading, scenery
 
-_ON_BIRDS, _ON_BACKGROUND = 0.28, 0.32  #: shares of the crops; the rest are of drawn scenery
+_ON_BIRDS, _ON_BACKGROUND = 0.28, 0.26  #: shares of the crops; the rest are of drawn scenery
 _CLUTTERED = 1.3  #: grey levels of fine detail around a bird, at which it is half as plain
 _LEAST_BOX = 20  #: around a drawn bird. It teaches no size, as only the labels know how loose a box should be
 
@@ -37,19 +37,25 @@ class Props:
         return cls([scenery(backdrops, rng) for _ in range(count)], [Flier.drawn(rng) for _ in range(count)], noise)
 
 
+class Crop(NamedTuple):
+    scene: Scene
+    plain: list[float]  #: how plain each of its birds is
+    drawn: bool  #: then no bird in it can have been overlooked
+
+
 class StackCropper:
     def __init__(self, patches: Sequence[Scene], props: Props) -> None:
         self._props = props
         self._pools = [[patch for patch in patches if bool(len(patch.boxes)) == birds] for birds in (True, False)]
         self._scenery_odds = np.cumsum([patch.weight or 1 for patch in props.scenery])
 
-    def draw(self, size: int, still: bool, rng: Generator) -> tuple[Scene, list[float]]:
-        """A crop, and how plain each of its birds is. A ``still`` crop shows one frame three times."""
+    def draw(self, size: int, still: bool, rng: Generator) -> Crop:
+        """A ``still`` crop shows one frame three times."""
         kind = int(np.searchsorted([_ON_BIRDS, _ON_BIRDS + _ON_BACKGROUND], rng.random()))
-        if kind < len(self._pools) and self._pools[kind]:
-            patch = self._pools[kind][rng.integers(len(self._pools[kind]))]
-        else:
+        if drawn := kind == len(self._pools) or not self._pools[kind]:
             patch = self._props.scenery[np.searchsorted(self._scenery_odds, rng.random() * self._scenery_odds[-1])]
+        else:
+            patch = self._pools[kind][rng.integers(len(self._pools[kind]))]
         # Alignment is never exact, and sometimes fails.
         slip = log_uniform(rng, 0.1, 1.5 if rng.random() < 0.75 else 12) * (rng.random() < 0.3)
         planes, crop = _cut(patch, size, heading(rng) * slip, still, rng)
@@ -59,16 +65,16 @@ class StackCropper:
         planes = planes * (sign * contrast) + (rng.uniform(90, 170) - sign * contrast * level)
         noise = log_uniform(rng, 0.4, 1.5 if len(crop.boxes) else 7) * (rng.random() < (0.35 if kind < 2 else 0.8))
 
-        if not still and slip < 0.4 and kind and rng.random() < 0.2:
+        if not still and slip < 0.4 and kind and rng.random() < 0.3:
             speck = self._flier(rng)
             speck.paste(planes, np.tile(rng.uniform(0, size, 2), (3, 1)), _signed(log_uniform(rng, 8, 120), rng), True)
         if rng.random() < (0.6 if kind else 0.25):
             crop = self._add_birds(planes, crop, noise, still, rng)
         plain = [_plainness(planes[1], box, noise) for box in crop.boxes]
-        return replace(crop, pixels=self._filmed(planes, noise, still, rng)), plain
+        return Crop(replace(crop, pixels=self._filmed(planes, noise, still, rng)), plain, drawn)
 
     def _flier(self, rng: Generator) -> Flier:
-        return self._props.fliers[rng.integers(len(self._props.fliers))]
+        return self._props.fliers[int(rng.integers(len(self._props.fliers)))]
 
     def _add_birds(self, planes: Planes, crop: Scene, noise: float, still: bool, rng: Generator) -> Scene:
         taken, spans = crop.centres.tolist(), []

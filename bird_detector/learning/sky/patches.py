@@ -15,6 +15,7 @@ from ...imagery.stacks import SPACING_S, Moment
 from ...pipelines.video.finding import resized
 from ...storage.labels import BIRD, NON_BIRD, UNSURE, boxes_of
 from ..augment import log_uniform
+from ..metrics import centres
 from ..scenes import Scene, boxes_around
 
 SIDE = 160
@@ -34,10 +35,10 @@ def patches(moment: Moment, marks: pd.DataFrame, zoom: float, rng: Generator) ->
     stack = resized(moment.stack(log_uniform(rng, *SPACINGS_S)), zoom)
     short = (SIDE - np.array(stack.shape[:2])).clip(0)
     stack = cv2.copyMakeBorder(stack, 0, short[0], 0, short[1], cv2.BORDER_REPLICATE)
-    boxes, birds = boxes_of(marks) * zoom, (marks.kind == BIRD).to_numpy()
-    sizes = boxes[:, 2:] - boxes[:, :2]
+    given, birds = boxes_of(marks) * zoom, (marks.kind == BIRD).to_numpy()
+    sizes = given[:, 2:] - given[:, :2]
     sized = sizes.min(axis=1) > 0
-    boxes = boxes_around((boxes[:, :2] + boxes[:, 2:]) / 2, np.where(sized[:, None], sizes, _POINT_PX))
+    boxes = boxes_around(centres(given), np.where(sized[:, None], sizes, _POINT_PX))
     complete = np.ones(stack.shape[:2], bool)
     for box in boxes[marks.kind == UNSURE]:
         complete[_region(box, 8)] = False
@@ -77,7 +78,7 @@ def _centred(box: NDArray[np.float32], evidence: NDArray[Any]) -> NDArray[np.flo
     inside, centre, size = evidence[rows, columns], (box[:2] + box[2:]) / 2, box[2:] - box[:2]
     if not inside.size or inside.max() < 1.5 + 3 * np.median(inside):
         return box
-    xy = np.dstack(np.indices(inside.shape)[::-1]) + np.array([columns.start, rows.start]) + 0.5
+    xy = np.indices(inside.shape)[::-1].transpose(1, 2, 0) + np.array([columns.start, rows.start]) + 0.5
     weights = inside * np.exp(-((3 * (xy - centre) / size) ** 2).sum(axis=2) / 2)
     weights = (weights - 0.4 * weights.max()).clip(0)
     return boxes_around(np.tensordot(weights, xy, 2) / weights.sum(), size)

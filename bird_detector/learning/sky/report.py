@@ -22,7 +22,7 @@ class VideoReport(Verdict):
         if not evaluation:
             split, held_out, evaluation = "validation", videos.splits[0].validation, models[0].validation
         before = videos.start and videos.assess([videos.start.path], held_out, None)
-        scored = evaluation and Scored(split, True, evaluation, before.figures["f1"] if before else None)
+        scored = Scored(split, True, evaluation, before.figures["f1"] if before else None) if evaluation else None
         super().__init__(scored, len(models[0].losses))
 
     def card(self, model: Taught, name: str) -> Card:

@@ -25,8 +25,8 @@ _MARGIN = 16  #: the furthest that a texture drifts
 
 def scenery(backdrops: Sequence[Scene], rng: Generator) -> Scene:
     """A patch without birds: a drawn sky or one of the backdrops, with things in front."""
-    if backdrops and rng.random() < 0.25:
-        planes = backdrops[rng.integers(len(backdrops))].pixels.transpose(2, 0, 1).astype(np.float32, order="C")
+    if backdrops and rng.random() < 0.2:
+        planes = backdrops[int(rng.integers(len(backdrops)))].pixels.transpose(2, 0, 1).astype(np.float32, order="C")
     else:
         planes = _cloud(rng)
     for draw, share in ((_water, 0.22), (_structures, 0.35), (_rotor, 0.33)):
@@ -58,10 +58,10 @@ def heading(rng: Generator) -> NDArray[np.float64]:
 def _cloud(rng: Generator) -> Planes:
     planes = np.full((3, SIDE, SIDE), rng.uniform(60, 210), np.float32)
     for _ in range(rng.integers(1, 3)):
-        texture = _texture(rng, log_uniform(rng, 2.5, 24), rng.uniform(0.35, 1.3), log_uniform(rng, 1, 2.5))
-        if rng.random() < 0.5:  # with edges
+        texture = _texture(rng, log_uniform(rng, 2.5, 16), rng.uniform(0.4, 1.2), log_uniform(rng, 1, 2.5))
+        if rng.random() < 0.6:  # with edges
             texture = np.tanh((texture - rng.uniform(-1.8, 1.8)) * log_uniform(rng, 1, 4))
-        texture *= log_uniform(rng, 3, 40)
+        texture *= log_uniform(rng, 4, 45)
         for _ in range(rng.integers(1, 8) * (rng.random() < 0.4)):  # wisps, which are softer than any bird as faint
             spread = log_uniform(rng, 2.3, 9)
             x, y = (np.arange(len(texture)) - rng.uniform(0, len(texture), (2, 1))) / rng.uniform(1, 1.6, (2, 1))

@@ -26,24 +26,25 @@ from .network import SkyNetwork
 
 _SIZES = (96, 96, 96, 128)  #: of crops. The larger show what the network sees far from any edge
 _LOGITS = (0.5, 3.0)  #: of the least and the most plain of birds: scores of 0.62 and 0.95
-_GRADING = 0.12
+_GRADING, _ALARMS = 0.12, 1.0  #: the weights of two further losses
 _TILE = 1344  #: six of them cover 4K with the least to spare
 
 
 @dataclass(frozen=True)
 class _Draw:
-    """Batches whose first crops are single frames, with how plain each bird is."""
+    """Batches whose first crops are single frames, with how plain each bird is, and which crops are drawn."""
 
     cropper: StackCropper
     count: int
     stills: int
 
-    def __call__(self, rng: Generator) -> tuple[Batch, int, Tensor]:
+    def __call__(self, rng: Generator) -> tuple[Batch, int, Tensor, Tensor]:
         size = _SIZES[rng.integers(len(_SIZES))]
-        crops, plain = zip(*(self.cropper.draw(size, i < self.stills, rng) for i in range(self.count)), strict=True)
-        batch = Batch.of(list(crops))
+        crops = [self.cropper.draw(size, i < self.stills, rng) for i in range(self.count)]
+        batch = Batch.of([crop.scene for crop in crops])
         most = batch.birds.shape[1]
-        return batch, self.stills, torch.tensor([(own + [0.0] * most)[:most] for own in plain])
+        plain = torch.tensor([(crop.plain + [0.0] * most)[:most] for crop in crops])
+        return batch, self.stills, plain, torch.tensor([crop.drawn for crop in crops])
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,18 @@ class SkyDrawing(Drawing):
         crops, stills = Batch(*(part.to(device, non_blocking=True) for part in batch[0])), batch[1]
         heat, box = network(crops.pixels)
         heat = torch.cat([heat[:stills, 1:], heat[stills:, :1]])
-        return loss(Maps(heat, box, None, box), crops) + _GRADING * _misgrading(heat, crops, batch[2].to(device))
+        plain, drawn = batch[2].to(device), batch[3].to(device)
+        alarms = _worst_alarms(heat[stills:], crops.birds[stills:])[drawn[stills:]].sum() / len(heat)
+        return loss(Maps(heat, box, None, box), crops) + _GRADING * _misgrading(heat, crops, plain) + _ALARMS * alarms
+
+
+def _worst_alarms(heat: Tensor, birds: Tensor) -> Tensor:
+    """The cost of each crop's best score away from its birds. A 4K frame holds far more sky to a bird than a crop."""
+    middles = torch.arange(heat.shape[-1], device=heat.device) + 0.5
+    reach = birds[..., 2:4].amax(-1, keepdim=True) / 2
+    across, down = (((birds[..., axis, None] - middles).abs() < reach).float() for axis in (0, 1))
+    near = down.transpose(1, 2) @ across > 0
+    return functional.softplus(heat[:, 0].masked_fill(near, -20).amax((1, 2)))
 
 
 def _misgrading(heat: Tensor, crops: Batch, plain: Tensor) -> Tensor:

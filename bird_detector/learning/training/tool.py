@@ -32,6 +32,8 @@ from .stills import Stills
 from .tiles import boxed_pictures
 from .tileset import check_folder, write_tiles
 
+_LEARNERS: dict[str, Callable[[TrainOptions, Labelled], Learner]] = {OWN_NETWORK: Own, YOLO: Yolo}
+
 
 @dataclass(frozen=True)
 class TrainResult:
@@ -58,7 +60,7 @@ def train(options: TrainOptions) -> TrainResult:
         return _teach(options, videos, functools.partial(VideoReport, videos), paths, page, "video")
 
     labelled = Labelled(options)
-    learner: Learner = {OWN_NETWORK: Own, YOLO: Yolo}.get(options.network, Large)(options, labelled)
+    learner = _LEARNERS.get(options.network, Large)(options, labelled)
     dataset = labelled.at_scale(Large.wanted_px if options.tiles_only else learner.wanted_px)
     pictures, validation, test = map(learner.usable, (dataset.pictures, dataset.validation, dataset.test))
     if not bird_count(boxed_pictures(dataset.pictures) if folder else pictures):

@@ -23,6 +23,7 @@ from ...detectors.devices import CPU_STREAMS
 from ...detectors.model import Model, load_model
 from ...imagery.stacks import SPACING_S, Moment, camera_motion, moments
 from ...imagery.video import Frame
+from ...spec.card import Card
 from ...spec.options import StrPath, as_list
 from ..merging import merge
 from ..naming import Jury
@@ -82,7 +83,7 @@ class Finder:
     ) -> None:
         self._method, self._grid = method, grid
         loaded = [load_model(name) for name in as_list(models)]
-        self._stacked = [method == "temporal" and m.card.details.get(METHOD, method) == method for m in loaded]
+        self._stacked = [method == "temporal" and _takes_stacks(model.card) for model in loaded]
 
         @functools.cache
         def detector(index: int, stacked: bool) -> Detector:
@@ -95,7 +96,7 @@ class Finder:
         self.threshold = min(map(self._jury.threshold, self.cards))
         self.floor = min(self.threshold, *(card.threshold for card in self.cards)) * _WEAKEST
         self.classes = [*self._jury.classes, "bird"]  # so class -1 is any bird
-        self.colour = method != "temporal" and any(METHOD not in card.details for card in self.cards)
+        self.colour = any(METHOD not in c.details and not s for c, s in zip(self.cards, self._stacked, strict=True))
         self.description = detectors[0].description
 
     def __call__(
@@ -191,6 +192,11 @@ def _wait_for(items: queue.Queue[Any]) -> Any:
     while True:
         with contextlib.suppress(queue.Empty):
             return items.get(timeout=1)  # Ctrl+C needs the timeout
+
+
+def _takes_stacks(card: Card) -> bool:
+    """An imported model does not say what it was taught on, so the user's choice of method decides."""
+    return card.details[METHOD] == "temporal" if METHOD in card.details else card.layout != "centres"
 
 
 def _for_stills(model: Model) -> Model:
