@@ -91,9 +91,7 @@ class FrameFolder(Clip):
     def decoded(self, stopped: Callable[[], bool] = bool) -> Iterator[Decoded | None]:
         timeline = Timeline(self)
         for index, (file, time_s) in enumerate(zip(self._files, self._times.tolist(), strict=True)):
-            if picture := self._picture(file):
-                picture.key_frame = True
-            for decoded in timeline.place(Shown(picture, time_s)):
+            for decoded in timeline.place(Shown(self._picture(file), time_s)):
                 yield decoded and Decoded(index, time_s, decoded.picture)
         timeline.end()
 

@@ -61,6 +61,7 @@ class Shown(NamedTuple):
 
     picture: av.VideoFrame | None  #: None if it is damaged
     stamp_s: float | None  #: by the source's clock
+    key: bool = True  #: it builds on no earlier frame
     suspect: bool = False  #: FFmpeg has just logged an error, which is all that tells of a jump over damage
 
 
@@ -127,7 +128,7 @@ class Timeline:
             return
         if self._lost:
             self._smeared_until_s = self._smeared_until_s or time_s + _SMEAR_S
-            if not picture.key_frame and stamp_s is not None and time_s < self._smeared_until_s:
+            if not shown.key and stamp_s is not None and time_s < self._smeared_until_s:
                 return
             if step_s > 1.5 * usual or stamp_s is None:
                 self.clip.report(due, time_s, self._lost)
@@ -169,7 +170,7 @@ def pictures(container: InputContainer, packets: Iterable[av.Packet] | None = No
         for picture in decoded:
             ticks = picture.best_effort_timestamp
             stamp_s = None if ticks is None else float(ticks * stream.time_base)
-            yield Shown(None if damaged or picture.is_corrupt else picture, stamp_s, suspects > 0)
+            yield Shown(None if damaged or picture.is_corrupt else picture, stamp_s, picture.key_frame, suspects > 0)
 
 
 def open_container(source: Any, options: dict[str, str]) -> InputContainer:
@@ -192,7 +193,7 @@ class VideoFile(Clip):
         """``fps`` replaces the file's own times, as a time-lapse needs."""
         self.path, self.name, self._fps = Path(path), Path(path).name, fps
         with self._open() as container:
-            stream = container.streams.best("video")
+            stream: Any = container.streams.best("video")
             self._is_bare = container.format.name in BARE
             stated = fps or (self._is_bare and container.format.name != "mjpeg" and stream.codec_context.framerate)
             self.interval_s = 1 / float(stated) if stated else usual_interval(container)

@@ -18,7 +18,6 @@ from qgis.core import (
     QgsProcessingParameterFile,
     QgsProcessingParameterString,
 )
-from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ..spec.errors import InputError
 from ..spec.watch import BEARINGS, BESIDE, beside, unfinished_note
@@ -30,6 +29,13 @@ from .text import tr
 
 INPUT, FOLDER, STREAM, LOGIN, OUTPUT = "INPUT", "INPUT" + definitions.FOLDER, "STREAM", "LOGIN", "OUTPUT"
 _PATIENCE_S = 20  #: for the engine to finish its files after Cancel
+
+
+class _Videos(QgsProcessingParameterFile):
+    """One file in the dialog. A script may also give a folder, an address or a list, which the engine checks."""
+
+    def checkValueIsAcceptable(self, value: Any, context: Any = None) -> bool:
+        return True
 
 
 class _Gentle:
@@ -53,15 +59,15 @@ class _Gentle:
 
 class VideoAlgorithm(ToolAlgorithm):
     def initAlgorithm(self, configuration: Values | None = None) -> None:
-        files, *others = definitions.for_tool(self.tool)
-        files.setFlags(files.flags() | Parameter.Flag.FlagOptional)
+        listed, *others = definitions.for_tool(self.tool)
+        files = _Videos(INPUT, tr("Video file"), optional=True)
         folder = QgsProcessingParameterFile(
             FOLDER, tr("Or a folder of videos or frames"), QgsProcessingParameterFile.Behavior.Folder, optional=True
         )
         stream = QgsProcessingParameterString(STREAM, tr("Or the address of a live stream"), optional=True)
         login = QgsProcessingParameterAuthConfig(LOGIN, tr("Stream's user name and password"), optional=True)
         for parameter in (
-            files,
+            definitions.described(files, listed.help()),
             definitions.described(folder, tr("Its subfolders are searched too.")),
             definitions.described(
                 stream, tr("Such as rtsp://camera/live. Cancel ends the watch, and keeps its files.")

@@ -13,10 +13,10 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProject,
-    QgsVectorLayer,
     QgsVectorLayerTemporalContext,
 )
 from qgis.PyQt.QtCore import QDateTime, Qt
+from qgis.utils import iface
 
 CLIP = Path(os.environ["TEST_CLIP"])
 CAMERA = {"LATITUDE": 56.1, "LONGITUDE": 12.6, "DIRECTION": 350, "FIELD_OF_VIEW": 60}
@@ -31,7 +31,7 @@ def tracks_at(layer, clock):
 
 
 def test_the_dialog_needs_only_a_video(tmp_path):
-    dialog = processing.createAlgorithmDialog("birddetector:video", {"INPUT": [str(CLIP)]})
+    dialog = processing.createAlgorithmDialog("birddetector:video", {"INPUT": str(CLIP)})
     values = dialog.createProcessingParameters()
     dialog.close()
     assert values["MODEL"] == "sky" and processing.run("birddetector:video", values)["COUNT"] == 2
@@ -45,7 +45,10 @@ def test_bearings_follow_the_temporal_controller_with_or_without_the_plugin(tmp_
         )
     layers = {layer.name(): layer for layer in QgsProject.instance().mapLayers().values()}
     assert layers["a-tracks"].featureCount() == 2 and layers["a-hourly"].featureCount() == 1
-    for layer in layers["a-bearings"], QgsVectorLayer(f"{tmp_path}/a-bearings.gpkg|layername=bearings"):
+    for layer in (
+        layers["a-bearings"],
+        iface.addVectorLayer(f"{tmp_path}/a-bearings.gpkg|layername=bearings", "", "ogr"),
+    ):
         assert layer.renderer().symbol().symbolLayer(0).layerType() == "GeometryGenerator"
         assert [tracks_at(layer, f"06:00:0{second}") for second in (1, 4, 6)] == [{1}, set(), {2}]
     assert not [file for file in tmp_path.iterdir() if "-new-" in file.name or "UNFINISHED" in file.name]

@@ -65,7 +65,7 @@ def test_a_bird_that_appears_far_from_a_lost_one_is_another(fps):
 
 
 def test_a_faint_speck_that_never_moves_is_dirt():
-    assert not follow(lambda t: at([100j], 0.65), 5) and follow(lambda t: at([100j + 10 * t], 0.65), 5)
+    assert not follow(lambda t: at([100j], 0.55), 5) and follow(lambda t: at([100j + 10 * t], 0.55), 5)
 
 
 def test_a_jerk_of_the_camera_does_not_break_a_track():

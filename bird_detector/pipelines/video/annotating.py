@@ -36,7 +36,8 @@ class Annotator:
         self._stream.codec_context.time_base = Fraction(1, _TICKS)
         self._held: collections.deque[tuple[int, float, Any, Any]] = collections.deque()
         self._trail: collections.deque[Sighting] = collections.deque()
-        self._tick, self._last_s = 0, None
+        self._tick = 0
+        self._last_s: float | None = None
 
     def keep(self, decoded: Decoded) -> None:
         """Hold a frame until its birds are known. The thread that reads frames may call this."""

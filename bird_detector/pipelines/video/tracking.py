@@ -39,7 +39,7 @@ class Settings:
     gap_s: float = 1.0  #: the longest that is bridged
 
     # The worth of giving a detection to a track, as a log-likelihood.
-    reach: float = 12.5  #: the more, the further a track goes for one
+    reach: float = 13.0  #: the more, the further a track goes for one
     pull: float = 5.0  #: how much it prefers a strong one to a near one
     seniority: float = 5.0  #: how much a track with evidence is preferred
 
@@ -47,11 +47,11 @@ class Settings:
     par: tuple[float, float] = (0.25, 0.45)
     margin: float = 0.03  #: of par over the clutter, and twice this of a track's first detection over par
     enough: float = 0.1
-    firm: float = 0.7  #: a track is given out up to its last detection with this share of par
+    firm: float = 0.9  #: a track is given out up to its last detection with this share of par
     credit: float = 0.4  #: the most that a track can live on
     debt: float = 0.02  #: the shortfall that ends it
     travel: float = 3.0  #: the pixels that a track must move, or it is dirt or a lamp ...
-    plain: float = 0.62  #: ... unless its support is this high
+    plain: float = 0.62  #: ... unless its support has been this high for a while
 
     # A sighting's score.
     ahead_s: float = 0.4  #: how long it waits for those that follow, to be scored with them
@@ -135,8 +135,10 @@ class _Track:
     def is_bird(self, settings: Settings) -> bool:
         if self.evidence < settings.enough or self.labels.total() < 2 or self.last is not self.recent[-1]:
             return False
-        travelled = min(abs(self.place - self.origin), abs(self.place - self.landmark))
-        return travelled >= settings.travel or self.support(self.last.time_s - settings.memory_s) >= settings.plain
+        if min(abs(self.place - self.origin), abs(self.place - self.landmark)) >= settings.travel:
+            return True
+        since_s = self.last.time_s - settings.memory_s
+        return self.recent[0].time_s <= since_s and self.support(since_s) >= settings.plain
 
 
 class Tracker:

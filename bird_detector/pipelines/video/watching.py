@@ -33,7 +33,7 @@ class Watch:
         self, clips: Sequence[Clip], start: dt.datetime | None, camera: Camera | None, paths: dict[str, Path]
     ) -> Hours:
         """Clips with a given ``start``, or with none, are taken to follow each other without a break."""
-        zone = start and start.tzinfo
+        zone = start.tzinfo if start else None
         by_clock = bool(start) or all(clip.started for clip in clips)
         clock = (start or clips[0].started) if by_clock else None
         tally = Hours(clock, zone, all(clip.timed for clip in clips))
@@ -69,7 +69,8 @@ class Watch:
             blades, time_s, step_s = Blades(self._finder.threshold), first.time_s, interval_s
             stretch: Any = itertools.chain([first], itertools.takewhile(bool, frames))
             record.size = first.pixels.shape[1], first.pixels.shape[0]
-            with contextlib.closing(self._finder(stretch)) as findings:
+            findings: Any = self._finder(stretch)
+            with contextlib.closing(findings):
                 for frame, found, camera in findings:
                     record.watch(time_s, frame.time_s - time_s)
                     time_s, step_s = frame.time_s, frame.time_s - time_s or step_s
