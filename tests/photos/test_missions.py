@@ -176,7 +176,7 @@ def test_a_folder_as_it_comes_off_the_card(count, mission, tmp_path, caplog):
         ("DJI_0005.JPG", "DJI_0105.JPG", {}),
     ):
         retag(first / name, first / twin, grass[:128, :160], **tags)
-    (first / "DJI_0006.JPG").write_bytes((first / "DJI_0006.JPG").read_bytes()[:40_000])
+    (first / "DJI_0006.JPG").write_bytes((first / "DJI_0006.JPG").read_bytes()[:40_000] + bytes(99_000))
     for name in "DJI_0001.DNG", "._DJI_0001.JPG", "DJI_0050.MP4", "DJI_0051.JPG":
         (first / name).touch()
 

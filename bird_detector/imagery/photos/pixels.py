@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
@@ -26,8 +25,14 @@ from ..voids import seen_ground
 Pixels = NDArray[np.uint8]
 RGB = (1, 2, 3)
 
+_SHRINKING = {
+    1: 0,
+    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
+    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
+    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
+}
 _UNZOOMED = Zoom()
-_DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 180 MB
+_DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 134 MB
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # survey cameras reach 150 megapixels
 
 
@@ -58,18 +63,32 @@ def decode(
     path: Path, box: Box | None = None, zoom: float = 1, grey: bool = False
 ) -> tuple[Pixels, NDArray[np.float64], int]:
     """The box, halved as often as leaves it at least ``zoom`` of its size; its corner; and the shrinking, 1 to 8."""
-    mode = "L" if grey else "RGB"
-    with _DECODERS, opened(path) as image:
-        width, height = image.size
-        image.draft(mode, (max(int(width * min(zoom, 1)), 1), max(int(height * min(zoom, 1)), 1)))
-        step = round(width / image.width)
-        left, top, right, bottom = box or (0, 0, width, height)
-        part = image.crop((left // step, top // step, -(-right // step), -(-bottom // step))) if box else image
-        pixels: NDArray[Any] = np.asarray(part if part.mode in (mode, "I;16") else part.convert(mode))
-    if pixels.dtype != np.uint8:
-        pixels = (pixels >> 8).astype(np.uint8)
-        pixels = pixels if grey else cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
-    return pixels, np.array([left // step, top // step], float) * step, step
+    step = max(step for step in _SHRINKING if step == 1 or step * zoom <= 1)
+    flags = _SHRINKING[step] | cv2.IMREAD_IGNORE_ORIENTATION | (0 if grey else cv2.IMREAD_COLOR)
+    with _DECODERS:
+        try:
+            data = path.read_bytes()
+            pixels = None if _lacks_its_end(data) else cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+        except OSError as error:
+            raise Unreadable(path, f"cannot be read ({error.strerror})") from error
+        except cv2.error:
+            pixels = None
+        if pixels is None:
+            raise Unreadable(path, "is cut short or damaged")
+        left, top = (side // step for side in box[:2]) if box else (0, 0)
+        part = pixels[top : -(-box[3] // step), left : -(-box[2] // step)] if box else pixels
+        if not part.size:
+            raise Unreadable(path, "is smaller than when its birds were found")
+        part = part if grey else cv2.cvtColor(part, cv2.COLOR_BGR2RGB)
+    return np.asarray(part, np.uint8), np.array([left, top], float) * step, step
+
+
+def _lacks_its_end(data: bytes) -> bool:
+    """A JPEG file that is cut short, or ends in zeros, may still decode. Its thumbnail has an end of its own."""
+    at = 2
+    while data[at : at + 1] == b"\xff" and data[at + 1 : at + 2] != b"\xda":  # each segment, up to the picture's
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return data.startswith(b"\xff\xd8") and data.rfind(b"\xff\xd9", min(at, len(data))) < 0
 
 
 def resized(pixels: Pixels, across: float, down: float) -> Pixels:

@@ -91,7 +91,7 @@ def read_tags(path: Path) -> Tags:
         yaw=_number(gps.get(GPS.GPSImgDirection)),
         lens=_lens(size, exif, xmp),
         thermal=any(word in kind for word in makers.THERMAL_WORDS)
-        or bool(re.fullmatch(r"dji_.*_t|irx_.*", path.stem.lower())),
+        or bool(re.fullmatch(r".*\d_t|irx_.*", path.stem.lower())),
         is_map=not _GEOTIFF_TAGS.isdisjoint(exif),
     )
     return _with_attitude(tags, xmp)

@@ -31,6 +31,7 @@ _LENS_ERRORS = {
 }
 _FIXED, _FREE = 1e-5, 1e3
 _HEIGHT_ERROR = 0.05  #: a photo's, a flight's and the ground's, each as a share of the flying height
+_MOST_TURN = 0.3  #: radians in a step
 _SHARED_TILT = 2
 _SLOPE = 0.02  #: most ground is level, and some is nowhere near
 _SLOPE_OVER_M = 2
@@ -171,6 +172,8 @@ class _Problem:
         solver = splu(self.normal, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
         change = solver.solve(carried @ pull - transposed @ residuals - by_tags.T @ tagged)
         moved = -inverse @ (pull + mixed.T @ change)
+        caution = _MOST_TURN / max(np.abs(change[: self.first].reshape(-1, 6)[:, 3:]).max(), _MOST_TURN)
+        change, moved = caution * change, caution * moved
 
         self.points += moved.reshape(-1, 3).clip(-self.height.min() / 4, self.height.min() / 4)
         self.position += change[: self.first].reshape(-1, 6)[:, :3]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...imagery.photos.camera import Camera, Floats
 from ...imagery.photos.pixels import Unreadable
+from ...imagery.photos.tags import is_plausible
 from ...imagery.photos.terrain import Terrain, Ties
 from ...spec.messages import progress
 from ..workers import Workers
@@ -142,7 +143,7 @@ def _triangulate(
 def _astray(shot: Shot, camera: Camera, position_error: float) -> bool:
     """Whether its matches have taken a camera where it cannot have been, as false ones do."""
     moved = np.hypot(*(camera.position - shot.camera.position)[:2])
-    return not (moved < 8 * position_error + shot.height and camera.tilt < 80)
+    return not (moved < 8 * position_error + shot.height and camera.tilt < 80 and is_plausible(camera.lens))
 
 
 def _placed(by_tags: list[Placed], start: Start, adjusted: Adjusted, sights: Sights, terrain: Terrain) -> list[Placed]:

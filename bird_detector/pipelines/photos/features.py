@@ -18,6 +18,7 @@ MIN_MATCHES = 8
 _BORDER = 16  #: of the small picture, where a descriptor would not fit
 _CELLS = 8  #: features are spread over this many cells each way
 _RECTIFY_FROM = 20  #: degrees of tilt
+_FIRST_TRY, _AMPLE = 600, 60  #: the best features of each photo are matched first, and all only if these give too few
 _RATIO, _MOST_BITS = 0.85, 72
 _SEED, _SLACK = 0.025, 0.02  #: how far matches may lie from a flat scene's, as shares of a photo's ground
 _RELIEF = 0.4  #: and how much further along the baseline, as a share of that
@@ -126,9 +127,15 @@ def _rectified(grey: NDArray[Any], camera: Camera, zoom: float) -> tuple[NDArray
 
 def link(first: Features, second: Features, apart: bool) -> Link | None:
     """``apart`` says that the drone moved between them, so that what stays in its place is dirt on the lens."""
+    quick = _link(first, second, apart, _FIRST_TRY)
+    enough = max(len(first.bits), len(second.bits)) <= _FIRST_TRY or (quick and len(quick.rows) >= _AMPLE)
+    return quick if enough else _link(first, second, apart, None)
+
+
+def _link(first: Features, second: Features, apart: bool, most: int | None) -> Link | None:
     if min(len(first.bits), len(second.bits)) < MIN_MATCHES:
         return None
-    bits, nearest = cv2.batchDistance(first.bits, second.bits, cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2)
+    bits, nearest = cv2.batchDistance(first.bits[:most], second.bits[:most], cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2)
     rows = np.flatnonzero((bits[:, 0] < _RATIO * bits[:, 1]) & (bits[:, 0] <= _MOST_BITS))
     rows = rows[np.argsort(bits[rows, 0] / bits[rows, 1], kind="stable")]
     rows = rows[ranks_within(nearest[rows, 0]) == 0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -73,13 +74,15 @@ def share_out(footprints: Sequence[Footprint], terrain: Terrain, area: shapely.G
             rivals = np.setdiff1d(tree.query(free[i], "intersects"), [i])
             parts[rows[i]].append(_nearest_part(free[i], middles[i], zones[rivals], middles[rivals], rivals < i))
         taken = shapely.union_all([taken, *zones[open_rows]])
+    grounds = {row: _without_slivers(parts[row]) for row in reversed(parts)}  # the last to choose lie furthest out
+    for reach, row in itertools.product((_RIM, 1), grounds):
+        whole = footprints[row].whole
+        shapely.prepare(taken)
+        if not taken.covers(whole):
+            rim = polygonal(whole & grounds[row].buffer(reach * np.sqrt(whole.area), join_style="mitre"))
+            grounds[row], taken = _without_slivers([grounds[row], rim - taken]), taken | rim
     claims = []
-    for row in reversed(parts):  # the last to choose lie furthest out
-        rim = footprints[row].whole
-        ground = _without_slivers(parts[row])
-        if not taken.covers(rim := polygonal(rim & ground.buffer(_RIM * np.sqrt(rim.area), join_style="mitre"))):
-            ground, taken = _without_slivers([ground, rim - taken]), taken | rim
-            shapely.prepare(taken)
+    for row, ground in grounds.items():
         ground = ground if area is None else polygonal(ground & area)
         if ground.area:
             claims += _by_scale(footprints[row], ground, terrain)

@@ -61,7 +61,7 @@ def write_annotated(album: Album, birds: gpd.GeoDataFrame, folder: Path) -> None
 
 def _annotated(leaf: Leaf, boxes: Iterable[Floats]) -> Image.Image:
     """The photo with the border of its own ground, and a box on each bird that was counted there."""
-    pixels, line = decode(leaf.path)[0].copy(), max(round(max(leaf.size) / 2500), 1)
+    pixels, line = decode(leaf.path)[0], max(round(max(leaf.size) / 2500), 1)
     rings = shapely.get_rings(shapely.get_parts(leaf.ground.segmentize(leaf.ground.length / 100)))
     borders = [leaf.map_to_pixel(shapely.get_coordinates(ring)).astype(np.int32) for ring in rings]
     cv2.polylines(pixels, borders, True, _BORDER, 2 * line, cv2.LINE_AA)

@@ -13,10 +13,11 @@ from qgis.PyQt.QtGui import QColor, QIcon, QPixmap
 from qgis.PyQt.QtWidgets import QCompleter, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from ...spec.species import UNIDENTIFIED, Species, bundled_lists, load_list, lookup
+from ..styles import SPECIES_LIST
 from ..text import paragraphs, tr
 from .widgets import button
 
-_KEYS, _LIST = "bird_detector/keys", "bird_detector/species_list"  #: where a layer remembers them
+_KEYS = "bird_detector/keys"  #: where a layer remembers them
 MOST_KEYS = 9
 
 
@@ -73,14 +74,14 @@ class Names(QWidget):
         self._set_keys([*json.loads(layer.customProperty(_KEYS, "[]")), *commonest])
 
     def remembered_list(self) -> str:
-        return self.layer.customProperty(_LIST, "") if self.layer is not None else ""
+        return self.layer.customProperty(SPECIES_LIST, "") if self.layer is not None else ""
 
     def use_list(self, name: str) -> None:
         """A bundled list's name or a CSV file. Without one, every bundled list is offered."""
         self.listed = tuple(each for source in ([name] if name else bundled_lists()) for each in load_list(source))
         self.list_name = name
         if self.layer is not None:
-            self.layer.setCustomProperty(_LIST, name)
+            self.layer.setCustomProperty(SPECIES_LIST, name)
         self._fill()
 
     def species(self, name: str) -> Species:
