@@ -122,11 +122,19 @@ class Correction:
             origin = np.where((origin < 0) & (groups[plot, group] > 0), group, origin)
         flows = np.zeros((groups.shape[1] + 1, self._size))
         np.add.at(flows, (origin, species), others[plot])
-        rates = np.tile(np.eye(self._size), (len(_KINDS), 1))
+        rates = self._names_today(becomes)
         measured = np.count_nonzero(others[:, None] * groups, axis=0) >= _PLOTS_FOR_A_RATE
         measured[_SETTLED * self._size :] = False
         rates[measured] = flows[:-1][measured] / (others @ groups)[measured, None]
         return rates
+
+    def _names_today(self, becomes: Indices) -> Floats:
+        """The rates of groups that too few plots measure: what their birds outside the plots are called by now."""
+        still = np.append(self._counted, False)[becomes] & (self._then_plot < 0)
+        names = np.zeros((len(_KINDS) * self._size, self._size))
+        np.add.at(names, (self._group[still], self._species[becomes[still]]), 1)
+        totals = names.sum(axis=1, keepdims=True)
+        return np.where(totals > 0, names / totals.clip(1), np.tile(np.eye(self._size), (len(_KINDS), 1)))
 
 
 def _with_total(by_species: NDArray[np.number]) -> Floats:

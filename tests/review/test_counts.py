@@ -158,6 +158,15 @@ def test_species_named_only_in_the_plots_are_scaled_up(survey):
     assert table.low["Gull"] < 600 < table.high["Gull"]
 
 
+def test_species_named_after_the_draw_keep_their_birds_when_few_plots_are_checked(survey):
+    names = gpd.read_file(survey, layer="birds").species
+    edit(survey, "birds", lambda birds: birds.assign(species="Unidentified bird"))
+    bird_detector.sample(survey, survey)
+    edit(survey, "birds", lambda birds: birds.assign(species=names))
+    check(survey, upto=3)
+    assert count(survey).estimate["Royal Tern"] == pytest.approx(3000, rel=0.25)
+
+
 def test_a_rare_species_reviewed_in_full_counts_what_was_seen(checked):
     def review(birds):
         birds.loc[birds.species == "Pelican", "status"] = ["rejected"] * 5 + ["confirmed"] * 15
