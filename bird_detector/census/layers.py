@@ -9,10 +9,10 @@ import geopandas as gpd
 import pandas as pd
 
 from ..spec.errors import InputError
-from ..spec.options import Kind, Options
+from ..spec.options import Kind, Options, split_source
 from ..spec.survey import BIRDS, FORMATS
 from ..storage.outputs import check_output
-from ..storage.vectors import layer_names, split_source, write_layer
+from ..storage.vectors import layer_names, write_layer
 
 
 def check_layers_output(options: Options, tables: Collection[str]) -> Path:

@@ -17,7 +17,6 @@ from ..spec.errors import InputError
 from ..spec.options import StrPath, split_source
 from ..spec.rows import MAX_BYTES, WORKBOOKS, Row, check_size, find_cells, split_text
 from ..spec.rows import Column as Column
-from ..spec.rows import MissingColumns as MissingColumns
 from ..spec.rows import read_text as read_text
 from ..spec.rows import tidy as tidy
 from .cells import AMBIGUOUS, EMPTY, decimal_mark, read_dates, read_degrees, read_metres, read_numbers, refuse

@@ -19,7 +19,7 @@ from ...imagery.georeference import Georeference, apply
 from ...imagery.raster import Raster, find_imagery
 from ...pipelines.photos.reopening import imagery_of
 from ...spec.errors import InputError
-from ...spec.options import as_list
+from ...spec.options import as_list, split_source
 from ...spec.survey import ADDED, BIRDS, CANDIDATES, REJECTED
 from ...spec.tools.evaluate import EvaluateOptions
 from ...storage.birds import BirdLayer, read_birds
@@ -29,7 +29,7 @@ from ...storage.labels.marks import area_table, image_table, mark_table, moved, 
 from ...storage.labels.names import pair_names
 from ...storage.labels.reading import is_layer
 from ...storage.metres import Metres
-from ...storage.vectors import in_crs, layer_names, read_layer, split_source
+from ...storage.vectors import in_crs, layer_names, read_layer
 from ..metrics import Floats, lengths
 from .scoring import CM, PX
 

@@ -17,12 +17,12 @@ import shapely
 
 from ...spec.errors import InputError
 from ...spec.messages import log, progress
-from ...spec.options import takes
+from ...spec.options import split_source, takes
 from ...spec.tools.evaluate import MATCHES, EvaluateOptions
 from ...storage.labels import BOX, MAP, VIDEO, boxes_of
 from ...storage.outputs import check_output, staged
 from ...storage.tables import write_csv
-from ...storage.vectors import split_source, write_layer
+from ...storage.vectors import write_layer
 from ..metrics import CENTRE, DISTANCE, IOU, Rule, centres, lengths
 from .gallery import gallery
 from .inputs import Detected, Ground, read_inputs

@@ -13,11 +13,11 @@ import pandas as pd
 
 from ...spec.errors import InputError
 from ...spec.messages import log
-from ...spec.options import StrPath
+from ...spec.options import StrPath, split_source
 from ...spec.rows import MissingColumns, read_bytes, read_text
 from ..tables import write_csv
 from ..typed import EXTENSIONS
-from ..vectors import layer_names, read_layer, spatial_layers, split_source
+from ..vectors import layer_names, read_layer, spatial_layers
 from . import yolo
 from .coco import read_coco
 from .layers import read_areas, read_map_labels, refuse_pointer, with_areas
