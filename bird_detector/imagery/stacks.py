@@ -60,7 +60,7 @@ def _small_motion(view: View, other: View) -> NDArray[np.float64] | None:
     if view.corners is None or len(view.corners) < _FEWEST_CORNERS:
         return None
     moved, followed, _ = cv2.calcOpticalFlowPyrLK(
-        view.small, other.small, view.corners, np.empty_like(view.corners), winSize=(15, 15), maxLevel=3
+        view.small, other.small, view.corners, np.empty_like(view.corners), winSize=(15, 15), maxLevel=4
     )
     start, end = view.corners[followed == 1], moved[followed == 1]
     # A fixed camera sees cloud drift and rotors turn, so a minority of still points is enough.
@@ -84,14 +84,18 @@ def camera_motion(view: View | None, other: View) -> NDArray[np.float64]:
     return np.eye(2, 3) if matrix is None else _enlarged(matrix, other.shrink)
 
 
-def aligned(view: View, other: View) -> Pixels:
-    """The other frame from this one's viewpoint and at its gain. What it did not see is filled in from this one."""
+def aligned(view: View, other: View) -> tuple[Pixels, float]:
+    """The other frame from this one's viewpoint and at its gain, and the grey levels by which they still differ.
+
+    What it did not see is filled in from this one.
+    """
     matrix = _small_motion(view, other)
     small = other.small if matrix is None else _warp(other.small, matrix, view.small)
     ratios = np.sort((view.small[::8, ::8] + 1.0) / (small[::8, ::8] + 1.0), axis=None)
     gain = ratios[len(ratios) // 4 : len(ratios) - len(ratios) // 4].mean()
     pixels: Any = other.grey if abs(gain - 1) < 0.004 else cv2.convertScaleAbs(other.grey, alpha=gain)
-    return pixels if matrix is None else _warp(pixels, _enlarged(matrix, view.shrink), view.grey)
+    misfit = float(np.abs(view.small[::4, ::4] - gain * small[::4, ::4]).mean())
+    return pixels if matrix is None else _warp(pixels, _enlarged(matrix, view.shrink), view.grey), misfit
 
 
 def _warp(pixels: Pixels, matrix: NDArray[np.float64], fill: Pixels) -> Any:
@@ -108,14 +112,15 @@ class Moment:
     later: Sequence[View] = ()
 
     def stack(self, spacing_s: float = SPACING_S) -> Pixels:
-        """(height, width, 3): before, now and after. At an end or a gap, the one neighbour stands for both."""
+        """(height, width, 3): before, now and after. At an end, a gap or a jolt, one neighbour stands for both."""
 
         def wait(other: View) -> float:
             return abs(other.time_s - self.view.time_s)
 
         sides = [min(side, key=lambda v: abs(wait(v) - spacing_s)) for side in (self.earlier, self.later) if side]
         longest = max(PAUSE_S, 3 * min(map(wait, sides), default=0))
-        around = [aligned(self.view, other) for other in sides if wait(other) <= longest] or [self.view.grey]
+        fits = [aligned(self.view, other) for other in sides if wait(other) <= longest] or [(self.view.grey, 0)]
+        around = [pixels for pixels, misfit in fits if misfit < 1.5 + 3 * min(fit[1] for fit in fits)]
         merged: Any = cv2.merge([around[0], self.view.grey, around[-1]])
         return merged
 

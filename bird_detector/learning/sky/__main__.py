@@ -22,7 +22,7 @@ from . import footage
 from .network import SkyNetwork
 from .teaching import SkyDrawing, export_sky
 
-_STEPS, _PATCHES, _SCENERY, _ROUNDS = 14_000, 9000, 3000, 8
+_STEPS, _PATCHES, _SCENERY, _ROUNDS = 11_500, 9000, 3000, 8
 
 CARD = Card(
     name="sky",
@@ -30,7 +30,7 @@ CARD = Card(
     classes=("bird",),
     title="Birds in flight",
     description="Finds birds in flight in video, from 2 to about 50 px across. It is for the video tool, not for maps.",
-    threshold=0.6,
+    threshold=0.45,
     training_data="47 clips of 10 s from a park, an airfield and open country, 23 of them with birds; with drawn "
     "birds, cloud, water, masts and rotors.",
     credits="Svanström, Alonso-Fernandez and Englund (2021), CC0.",
