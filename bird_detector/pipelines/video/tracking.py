@@ -33,10 +33,10 @@ class Settings:
     # Flight, in pixels and seconds.
     speed: float = 170.0  #: the spread of a new bird's speed
     noise: float = 3.0  #: of a detection's centre
-    shake: float = 8.0  #: how far the view may wander in a second
+    shake: float = 12.0  #: how far the view may wander in a second
     agility: float = 30.0  #: how far a bird's velocity may change in a second ...
     swerve: float = 0.5  #: ... and this share of its speed besides
-    gap_s: float = 1.0  #: the longest that is bridged
+    gap_s: float = 1.6  #: the longest that is bridged
 
     # The worth of giving a detection to a track, as a log-likelihood.
     reach: float = 13.0  #: the more, the further a track goes for one
@@ -45,18 +45,18 @@ class Settings:
 
     # Evidence: support above par, times seconds. Par follows the clutter, between these limits.
     par: tuple[float, float] = (0.25, 0.45)
-    margin: float = 0.03  #: of par over the clutter, and twice this of a track's first detection over par
-    enough: float = 0.1
-    firm: float = 0.9  #: a track is given out up to its last detection with this share of par
-    credit: float = 0.4  #: the most that a track can live on
-    debt: float = 0.02  #: the shortfall that ends it
+    margin: float = 0.015  #: of par over the clutter, and twice this of a track's first detection over par
+    enough: float = 0.09
+    firm: float = 0.8  #: a track is given out up to its last detection with this share of par
+    credit: float = 0.6  #: the most that a track can live on
+    debt: float = 0.06  #: the shortfall that ends it
     travel: float = 3.0  #: the pixels that a track must move, or it is dirt or a lamp ...
     plain: float = 0.62  #: ... unless its support has been this high for a while
 
     # A sighting's score.
     ahead_s: float = 0.4  #: how long it waits for those that follow, to be scored with them
     memory_s: float = 1.0  #: and how far back
-    own: float = 0.3  #: its own detection's share
+    own: float = 0.5  #: its own detection's share
 
 
 @dataclass(frozen=True)
