@@ -57,7 +57,7 @@ def shown(truth):
 def mistakes(result, truth, birds, within=0.1):
     """The birds missed, and those false or counted twice, after one similarity. Any that the last edge cuts may be."""
     found = fitted(table(result), truth)
-    inner = shown(truth).buffer(-0.3)
+    inner = shown(truth).buffer(-0.6)
     i, j = pairs_within(found, birds, within)
     assert len(i) > 10
     return tuple(

@@ -13,6 +13,7 @@ from scenery import write_raster
 from benchmarks.missions import fly, retag, save_photo, xmp
 from benchmarks.photos import cameras, disagreement, pairs_within
 from bird_detector import InputError
+from bird_detector.pipelines.photos.seams import match
 
 
 def test_each_bird_is_counted_once(count, mission):
@@ -108,6 +109,15 @@ def test_over_open_water_the_tags_place_the_photos(count, tmp_path, caplog, erro
     assert "placed by their tags" in caplog.text
     assert off_by(result, birds) < 1.5 * listed.error_m.median() < (3 if tags else 6)
     assert result.count == shapely.intersects_xy(shown(truth), birds).sum()
+
+
+def test_a_dense_flock_is_matched_across_an_offset_larger_than_its_spacing():
+    rng = np.random.default_rng(0)
+    here = (np.indices((60, 8)).reshape(2, -1).T + rng.uniform(-0.3, 0.3, (480, 2))) * 0.4
+    there = here @ [[1, 0.01], [-0.01, 1]] + [0.7, -0.5] + rng.normal(0, 0.02, here.shape)
+    rows = np.arange(480)
+    matches = match(np.vstack([here, there]), np.full(960, 0.3), np.ones(960, bool), rows, rows + 480, error=0.5)
+    assert sorted(second - first for _, first, second in matches) == [480] * 480
 
 
 def test_a_flight_from_the_shore_out_over_water(count, tmp_path):

@@ -59,10 +59,10 @@ class Leaf:
         pixels, corner, step = decode(self.path, (first[0], first[1], last[0], last[1]), zoom)
         rest = max(zoom * step, 1 / min(pixels.shape[:2])) if zoom * step < 0.5 else 1
         coarse = ((spots - corner) * rest / step - 0.5).astype(np.float32)
-        fine = cv2.resize(coarse, None, fx=_LATTICE, fy=_LATTICE)[_LATTICE:, _LATTICE:][: shape[0], : shape[1]]
-        x, y = cv2.split(fine)
-        drawn = cv2.remap(resized(pixels, rest, rest), x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(drawn, np.uint8)
+        fine = cv2.resize(coarse, None, fx=_LATTICE, fy=_LATTICE)
+        alone: Any = None  # the one map holds both coordinates
+        drawn = cv2.remap(resized(pixels, rest, rest), fine, alone, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return np.asarray(drawn[_LATTICE:, _LATTICE:][: shape[0], : shape[1]], np.uint8)
 
 
 def _lattice(shape: tuple[int, int]) -> Floats:

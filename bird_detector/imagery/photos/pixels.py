@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import threading
 import warnings
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import shapely
 from affine import Affine
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
@@ -19,8 +19,7 @@ from PIL import Image, UnidentifiedImageError
 from ...spec.errors import InputError
 from ..colour import Colour, read_band_numbers
 from ..georeference import Georeference
-from ..raster import PERIOD, Box, Patch, Raster, Zoom
-from ..voids import seen_ground
+from ..raster import Box, Raster, Zoom
 
 Pixels = NDArray[np.uint8]
 RGB = (1, 2, 3)
@@ -31,7 +30,6 @@ _SHRINKING = {
     4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
     8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
 }
-_UNZOOMED = Zoom()
 _DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 134 MB
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # survey cameras reach 150 megapixels
 
@@ -63,7 +61,7 @@ def decode(
     path: Path, box: Box | None = None, zoom: float = 1, grey: bool = False
 ) -> tuple[Pixels, NDArray[np.float64], int]:
     """The box, halved as often as leaves it at least ``zoom`` of its size; its corner; and the shrinking, 1 to 8."""
-    step = max(step for step in _SHRINKING if step == 1 or step * zoom <= 1)
+    step = _step(zoom)
     flags = _SHRINKING[step] | cv2.IMREAD_IGNORE_ORIENTATION | (0 if grey else cv2.IMREAD_COLOR)
     with _DECODERS:
         try:
@@ -81,6 +79,10 @@ def decode(
             raise Unreadable(path, "is smaller than when its birds were found")
         part = part if grey else cv2.cvtColor(part, cv2.COLOR_BGR2RGB)
     return np.asarray(part, np.uint8), np.array([left, top], float) * step, step
+
+
+def _step(zoom: float) -> int:
+    return max(step for step in _SHRINKING if step == 1 or step * zoom <= 1)
 
 
 def _lacks_its_end(data: bytes) -> bool:
@@ -119,29 +121,26 @@ class Cutout(Raster):
 
     def __init__(self, path: Path, part: Part, pixels: Pixels | None = None) -> None:
         """``pixels`` stand in for the file's."""
-        self.path, self._part, self._given = path, part, pixels
+        self.path, self._part, self._given = path, part, pixels is not None
         self.width, self.height = part.box[2] - part.box[0], part.box[3] - part.box[1]
         self.georeference = Georeference(Affine.identity(), None, (part.pixel_cm, part.pixel_cm))
         self.blocks = np.array(part.blocks, float).reshape(-1, 4)
-        self.colour = Colour(part.bands)
-        self._zoomed: tuple[Zoom, Pixels] | None = None
+        self.colour, self._nodata_byte = Colour(part.bands), 0
+        self._decoded = {} if pixels is None else {1: pixels}
         try:
             status = path.stat()
         except OSError as error:
             raise Unreadable(path, f"cannot be read ({error.strerror})") from error
         self.identity = [(f"{path} {part.box}", status.st_size, status.st_mtime_ns)]
 
-    def read(self, box: Box, zoom: Zoom = _UNZOOMED) -> Patch | None:
-        if self._zoomed is None or self._zoomed[0] != zoom:
-            pixels, step = self._given, 1
-            if pixels is None:
-                pixels, _, step = decode(self.path, self._part.box, zoom.factors.max())
-            self._zoomed = zoom, in_bands(resized(pixels, *(zoom.factors * step).tolist()), self._part.bands)
-        whole = self._zoomed[1]
-        left, top = min(box[0], whole.shape[1] - 1), min(box[1], whole.shape[0] - 1)
-        window = whole[top : box[3], left : box[2]]
-        height, width = window.shape[:2]
-        padded = cv2.copyMakeBorder(window, 0, -height % PERIOD, 0, -width % PERIOD, cv2.BORDER_REPLICATE)
-        ground = seen_ground(padded, None, 0, np.array([left, top]))
-        ground = shapely.clip_by_rect(ground, left, top, left + width, top + height)
-        return None if ground.is_empty else Patch(window, ground)
+    def _resample(self, first: NDArray[np.int_], last: NDArray[np.int_], zoom: Zoom) -> tuple[Pixels, None] | None:
+        step = 1 if self._given else math.gcd(_step(zoom.factors.max()), zoom.columns, zoom.rows)
+        if step not in self._decoded:
+            self._decoded = {step: decode(self.path, self._part.box, 1 / step)[0]}
+        (left, top), (right, bottom) = np.array([first, last]) * [zoom.columns, zoom.rows] // step
+        window = self._decoded[step][top:bottom, left:right]
+        if not window.size:
+            return None
+        missing = bottom - top - window.shape[0], right - left - window.shape[1]
+        whole = cv2.copyMakeBorder(window, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
+        return in_bands(resized(whole, *(zoom.factors * step).tolist()), self._part.bands), None

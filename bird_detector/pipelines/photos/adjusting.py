@@ -94,7 +94,7 @@ def _robust(errors: Floats, scale: Any) -> Floats:
     return 1 / np.sqrt(1 + (errors / scale) ** 2)
 
 
-def _rows(values: Floats, columns: Indices, width: int) -> sparse.csr_array:
+def _rows(values: NDArray[Any], columns: Indices, width: int) -> sparse.csr_array:
     """A sparse matrix with the same number of entries in each row."""
     size = values.shape[-1]
     flat = np.broadcast_to(columns, values.shape).ravel()

@@ -111,7 +111,7 @@ def _angles(grey: NDArray[Any], spots: NDArray[Any]) -> Floats:
 def _rectified(grey: NDArray[Any], camera: Camera, zoom: float) -> tuple[NDArray[Any], NDArray[Any], Floats]:
     """An oblique picture as if from above, at its middle's scale and less its far distance; its mask; the way back."""
     size, focal = np.array(grey.shape[::-1]), camera.lens.focal * zoom
-    rays = camera.rotation @ np.linalg.inv([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]])
+    rays = camera.rotation @ np.linalg.inv(np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]]))
     scale = focal * np.cos(np.radians(camera.tilt))
     down = np.diag([scale, -scale, -1]) @ rays
     middle = down @ [*size / 2, 1]

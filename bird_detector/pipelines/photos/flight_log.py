@@ -6,7 +6,7 @@ import dataclasses
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from ...storage.typed import Column, read_table
 from .folder import Folder
 
 
-def _optional(name: str, unit: str, *aliases: str) -> Column:
+def _optional(name: str, unit: Literal["m", "deg"], *aliases: str) -> Column:
     return Column(name, float, aliases, required=False, unit=unit)
 
 

@@ -72,7 +72,7 @@ def _around(middles: Floats, rows: Indices) -> Iterable[Pair]:
 
 
 def _link_all(jobs: list[tuple[Pair, Features, Features, bool]]) -> list[tuple[Pair, Link | None]]:
-    return [(pair, link(*job)) for pair, *job in jobs]
+    return [(pair, link(first, second, apart)) for pair, first, second, apart in jobs]
 
 
 def blocks(count: int, pairs: Iterable[Pair] | Indices) -> Indices:

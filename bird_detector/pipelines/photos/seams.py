@@ -53,8 +53,8 @@ def place(views: Sequence[View], verdicts: Sequence[tuple[Detections, Detections
         sides.append(2 * depth * np.linalg.norm([across, down], axis=2).T)
         parts.append(found)
         counted.append(np.arange(len(found)) < len(birds))
-    view = np.repeat(np.arange(len(views)), [len(part) for part in parts])
-    return Seen(Detections.join(parts), view, *map(np.concatenate, (counted, corners, sides)))
+    numbers = np.repeat(np.arange(len(views)), [len(part) for part in parts])
+    return Seen(Detections.join(parts), numbers, *map(np.concatenate, (counted, corners, sides)))
 
 
 def settle(seen: Seen, views: Sequence[View], nms_iou: float) -> Flags:
@@ -62,8 +62,8 @@ def settle(seen: Seen, views: Sequence[View], nms_iou: float) -> Flags:
     xy, grounds = seen.xy, np.array([view.claim.ground for view in views])
     shapely.prepare(grounds)
     bird = _birds(seen, views)
-    middle = np.column_stack([np.bincount(bird, values, len(bird)) for values in xy.T])[bird]
-    middle = middle / np.bincount(bird)[bird, None]
+    sums = np.column_stack([np.bincount(bird, values, len(bird)) for values in xy.T])
+    middle = sums[bird] / np.bincount(bird)[bird, None]
     worth = 2 * shapely.intersects_xy(grounds[seen.view], middle) + shapely.intersects_xy(grounds[seen.view], xy)
     frames = np.array([view.camera.lens.size for view in views])[seen.view]
     cut = (np.hstack([seen.found.boxes[:, :2], frames - seen.found.boxes[:, 2:]]) < 1).any(axis=1)
@@ -102,8 +102,9 @@ def _birds(seen: Seen, views: Sequence[View]) -> Indices:
             rows[i][shapely.dwithin(zones[j], shapely.points(xy[rows[i]]), error)] for i, j in ((a, b), (b, a))
         )
         if len(ours) and len(theirs):
-            matches += _match(xy, lengths, seen.counted, ours, theirs, error)
-    bird, members = np.arange(len(xy)), {}
+            matches += match(xy, lengths, seen.counted, ours, theirs, error)
+    bird = np.arange(len(xy))
+    members: dict[int, list[int]] = {}
     for _, first, second in sorted(matches):
         groups = [members.get(bird[row], [row]) for row in (first, second)]
         joined = [*groups[0], *groups[1]]
@@ -116,7 +117,7 @@ def _birds(seen: Seen, views: Sequence[View]) -> Indices:
 Match = tuple[float, int, int]  #: its cost and its two rows
 
 
-def _match(xy: Floats, lengths: Floats, counted: Flags, ours: Indices, theirs: Indices, error: float) -> list[Match]:
+def match(xy: Floats, lengths: Floats, counted: Flags, ours: Indices, theirs: Indices, error: float) -> list[Match]:
     """Two views' detections, one to one. Where enough birds agree on how the views are offset, that is taken off."""
 
     def paired(ours: Indices, theirs: Indices, shift: Floats, slack: float) -> list[Match]:
@@ -128,13 +129,13 @@ def _match(xy: Floats, lengths: Floats, counted: Flags, ours: Indices, theirs: I
             _SAME_BIRD * lengths[[first, second]].min(axis=0), slack
         )
         doubts = 1 - (counted[first].astype(int) + counted[second]) / 2
-        chosen, used = [], set()
-        for match in sorted(
+        chosen, used = [], set[int]()
+        for pair in sorted(
             zip(*(each[costs <= 1].tolist() for each in (costs + doubts / 2, first, second)), strict=True)
         ):
-            if used.isdisjoint(match[1:]):
-                used.update(match[1:])
-                chosen.append(match)
+            if used.isdisjoint(pair[1:]):
+                used.update(pair[1:])
+                chosen.append(pair)
         return chosen
 
     length, still = float(np.median(lengths[ours])), np.zeros(2)
@@ -145,7 +146,7 @@ def _match(xy: Floats, lengths: Floats, counted: Flags, ours: Indices, theirs: I
     shift = _commonest_offset(xy[sure[0]], xy[sure[1]], REACH * error, spread)
     if shift is None:  # with nothing to go by, only sure birds are taken for each other from afar
         far = paired(*sure, still, REACH * error)
-        used = [row for match in far for row in match[1:]]
+        used = [row for pair in far for row in pair[1:]]
         return far + paired(np.setdiff1d(ours, used), np.setdiff1d(theirs, used), still, 0)
     _, first, second = np.array(paired(*sure, shift, 2 * spread)).reshape(-1, 3).T.astype(int)
     if len(first) > _NEIGHBOURS:  # the offset changes along a border, with the relief or an error in yaw

@@ -116,7 +116,7 @@ def _spots(claims: Sequence[Claim], terrain: Terrain, side: int) -> list[tuple[i
     jobs = []
     for number, own in enumerate(np.array_split(np.arange(tiles), count)):
         claim = claims[np.searchsorted(areas, areas[-1] * (number + 0.5) / count)]
-        xy = rng.uniform(*np.reshape(claim.ground.bounds, (2, 2)), (50 * len(own), 2))
+        xy = rng.uniform(claim.ground.bounds[:2], claim.ground.bounds[2:], (50 * len(own), 2))
         xy = xy[np.argsort(~shapely.intersects_xy(claim.ground, xy), kind="stable")[: len(own)]]
         camera = claim.placed.camera
         corners = (camera.world_to_pixel(terrain.on(xy)) - side / 2).clip(0, np.array(camera.lens.size) - side)

@@ -192,7 +192,7 @@ class Survey:
             self.link(moved)
             return
         raster = QgsRasterLayer(str(found), found.stem, "gdal")
-        if not raster.isValid() or not self._shows_birds(raster):
+        if self.has(FOOTPRINTS) or not raster.isValid() or not self._shows_birds(raster):
             raise InputError(tr("{} does not show the ground of these birds. Choose their imagery.").format(found.name))
         files = [file if file.exists() else found.with_name(file.name) for file in self.imagery()]
         if found not in files:  # it was renamed too
@@ -243,7 +243,8 @@ def _moved_with(photos: Sequence[Path], found: Path) -> list[Path]:
     """Where the photos are now, in their subfolders, if ``found`` is any of their flight's."""
     root = os.path.commonpath([photo.parent for photo in photos]) if photos else ""
     places = ([folder / photo.relative_to(root) for photo in photos] for folder in found.parents)
-    return next((files for files in places if all(map(Path.is_file, files))), [])
+    best = max(places, key=lambda files: sum(map(Path.is_file, files)), default=[])
+    return best if any(map(Path.is_file, best)) else []
 
 
 def _project_rasters() -> list[QgsRasterLayer]:
