@@ -41,7 +41,9 @@ def read_index(dataset: DatasetReader, depth: int = 0) -> Index:
         return _tiff_index(dataset)
     if dataset.driver == "JPEG" and path.is_file() and not jpeg_is_whole(path):
         raise _cut_short(path)
-    if dataset.driver == "VRT" and depth < _MAX_NESTING:
+    if dataset.driver == "VRT":
+        if depth == _MAX_NESTING:
+            raise InputError(f"{path.name} holds itself, or lies over {depth} VRTs deep. Rebuild it from its images.")
         source_index = functools.cache(functools.partial(_source_index, dataset.name, depth + 1))
         texts = (text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values())
         if placed := [_placed(dataset, source, source_index) for source in dict.fromkeys(map(_parse_source, texts))]:

@@ -31,7 +31,7 @@ class Toolkit:
     def __init__(self, device: str, tile: int | None, bands: str | None, run: str = "") -> None:
         self._settings = device, tile, bands, run or uuid.uuid4().hex
         self._lock = threading.RLock()
-        self._model = functools.cache(load_model)
+        self._model = functools.cache(_load_for_stills)
         self._detector = functools.cache(lambda name, half: Detector(self.model(name), device, tile, half))
         decoders = CORES // 2 if CORES >= 4 else 1
         self._raster = functools.lru_cache(_THREADS)(lambda path: Raster(path, bands, decoders))
@@ -54,6 +54,13 @@ class Toolkit:
     def close(self) -> None:
         for cache in (self._raster, self._detector, self._model):
             cache.cache_clear()
+
+
+def _load_for_stills(name: str) -> Model:
+    model = load_model(name)
+    if "method" in model.card.details:  # it takes a stack of frames where others take colours
+        raise InputError(f"'{model.card.name}' is a model for video. Use the 'video' tool, or choose 'birds'.")
+    return model
 
 
 @functools.lru_cache(2)

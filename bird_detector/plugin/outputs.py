@@ -38,12 +38,12 @@ DENSITY = "density"  #: the one raster that a tool writes unasked
 
 
 class _Styler(QgsProcessingLayerPostProcessorInterface):
-    def __init__(self, style: str) -> None:
+    def __init__(self, style: str, species_list: str) -> None:
         super().__init__()
-        self.style = style
+        self.style, self.species_list = style, species_list
 
     def postProcessLayer(self, layer: QgsMapLayer, context: Any, feedback: Any) -> None:
-        styles.apply(layer, self.style)
+        styles.apply(layer, self.style, self.species_list)
 
 
 _stylers: list[_Styler] = []  # QGIS would let their Python halves be collected before it calls them
@@ -62,6 +62,7 @@ class Destination:
     ) -> None:
         self.option, self.key = option, option.name.upper()
         self.overwrite = any(inputs.values.get("overwrite", ()))
+        self.species_list = str(next(iter(inputs.values.get("species_list", ())), ""))
         self.project, self.layer_name = None, ""
         if isinstance(value, QgsProcessingOutputLayerDefinition):
             self.project, self.layer_name = value.destinationProject, value.destinationName
@@ -184,7 +185,7 @@ class Destination:
             details.forceName = True
             # Birds go on top and rasters beneath. QGIS before 3.32 ignores this.
             details.layerSortKey = 0 if is_raster(self.option) else 2 if self.option.table == BIRDS else 1
-            _stylers.append(_Styler(self.option.style))
+            _stylers.append(_Styler(self.option.style, self.species_list))
             details.setPostProcessor(_stylers[-1])
             context.addLayerToLoadOnCompletion(self._points_of_table(context) or source, details)
             if self.is_geopackage and self.option.table == GROUND:
@@ -212,7 +213,7 @@ class Destination:
                 layer.setDataSource(
                     layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions()
                 )
-                styles.apply(layer, layer.customProperty(styles.PROPERTY, ""))
+                styles.apply(layer, layer.customProperty(styles.PROPERTY, ""), self.species_list)
 
 
 def _parts(layer: QgsMapLayer) -> dict[str, Any]:

@@ -56,7 +56,8 @@ def as_file(
     path, table = algorithm.parameterAsCompatibleSourceLayerPathAndLayerName(
         {key: value}, key, context, [] if differs else list(FORMATS), "gpkg", feedback
     )
-    return f"{path}|layername={table}" if table else path
+    is_copy = QFileInfo(path) != QFileInfo(layer.source().split("|")[0])  # whose one layer has another name
+    return f"{path}|layername={table}" if table and not is_copy else path
 
 
 def _is_plain_source(source: str) -> bool:

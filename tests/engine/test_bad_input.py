@@ -30,6 +30,8 @@ def files(tmp_path_factory):
     write_raster(folder / "wrong-crs.tif", NOISE, crs="EPSG:4326")
     rasterio.shutil.copy(write_raster(folder / "gone.tif", NOISE), folder / "holes.vrt", driver="VRT")
     (folder / "gone.tif").unlink()
+    (folder / "loop.vrt").write_text((folder / "holes.vrt").read_text().replace("gone.tif", "loop.vrt"))
+    write_raster(folder / "microns.tif", NOISE, transform=ORIGIN @ Affine.scale(1e-4))
     (folder / "huge.vrt").write_text(
         '<VRTDataset rasterXSize="900000" rasterYSize="900000"><VRTRasterBand dataType="Byte"/></VRTDataset>'
     )
@@ -61,6 +63,8 @@ def files(tmp_path_factory):
         ("short.png -o b.csv", "damaged"),
         ("damaged.tif", "damaged near column"),
         ("holes.vrt", "gone.tif"),
+        ("loop.vrt", "holds itself"),
+        ("microns.tif", "shrunk over 256 times"),
         ("huge.vrt", "over the limit"),
         ("tiny-blocks.tif", "over the limit"),
         ("huge-blocks.tif", "over the limit"),
@@ -80,6 +84,7 @@ def files(tmp_path_factory):
         ("good.tif -o text.tif/b.gpkg", "cannot be written"),
         ("good.tif --model text.onnx", "not an ONNX model"),
         ("good.tif --model sparrows", "no model"),
+        ("good.tif --model sky", "for video"),
         ("good.tif --score 50", "at most 1"),
         ("good.tif --score nan", "cannot be nan"),
         ("good.tif --tile 128 --overlap 128", "too much"),

@@ -164,7 +164,7 @@ def test_an_area_that_qgis_took_from_a_file_of_mixed_shapes(colony, tmp_path):
     shapes = polygon(area, colony.crs(), LONLAT).geometry(), QgsGeometry.fromWkt("Point (1 2)")
     features = [{"type": "Feature", "properties": {}, "geometry": json.loads(shape.asJson())} for shape in shapes]
     (tmp_path / "mixed.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    found = points(detect(INPUT=colony, AOI=f"{tmp_path}/mixed.geojson|geometrytype=Polygon"))
+    found = points(detect(INPUT=colony, AOI=f"{tmp_path}/mixed.geojson|layername=mixed|geometrytype=Polygon"))
     assert found and all(map(area.contains, found))
 
 

@@ -9,6 +9,7 @@ import pytest
 from bird_detector.bird_detector.plugin import geopackage, styles
 from qgis import processing
 from qgis.core import (
+    QgsFeatureRequest,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProject,
@@ -211,3 +212,20 @@ def test_a_file_that_is_no_geopackage_is_left_alone(colony, tmp_path):
     with pytest.raises(QgsProcessingException, match="not a GeoPackage"):
         processing.run(DETECT, {"INPUT": colony, "OUTPUT": str(path), "OVERWRITE": True})
     assert path.read_text() == "field notes"
+
+
+def test_an_own_species_list_colours_the_named_birds(tmp_path):
+    own = tmp_path / "own.csv"
+    own.write_text("common_name,colour\nGaviota,#123456\nRoyal Tern,#abcdef\n")
+    labels = QgsVectorLayer(f"{os.environ['TEST_COLONY']}/reference.gpkg|layername=birds")
+    labels = labels.materialize(QgsFeatureRequest().setLimit(2))
+    column = labels.fields().indexOf("species")
+    one, other = labels.allFeatureIds()
+    labels.dataProvider().changeAttributeValues({one: {column: "Gaviota"}, other: {column: "Royal Tern"}})
+    parameters = {"INPUT": f"{os.environ['TEST_COLONY']}/reference.gpkg", "LABELS": labels, "SPECIES_LIST": str(own)}
+    processing.runAndLoadResults("birddetector:species", {**parameters, "OUTPUT": str(tmp_path / "named.gpkg")})
+    (layer,) = QgsProject.instance().mapLayers().values()
+    colours = {
+        each.value(): each.symbol().symbolLayer(1).strokeColor().name() for each in layer.renderer().categories()
+    }
+    assert (colours["Gaviota"], colours["Royal Tern"]) == ("#123456", "#abcdef")
