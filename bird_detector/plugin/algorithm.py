@@ -138,11 +138,12 @@ class ToolAlgorithm(DeclaredAlgorithm):
         with for_processing(), self.inputs.files(context, feedback, beside=next(iter(layers), None)) as values:
             values.update((output.option.name, output.fresh) for output in self.outputs)
             aliases = {output.fresh.stem: output.path.stem for output in self.outputs}
-            with contextlib.ExitStack() as undo:
-                for output in self.outputs:
-                    undo.callback(output.discard)
+            try:
                 results = self.declared_results(run_tool(state.python(), self.tool, values, feedback, aliases))
-                undo.pop_all()
+            except Cancelled:  # it may have just finished. What a failed watch of a stream leaves must stay
+                for output in self.outputs:
+                    output.discard()
+                raise
         with for_processing():
             for output in self.outputs:
                 output.put_in_place(context.project())
