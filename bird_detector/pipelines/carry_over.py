@@ -36,7 +36,7 @@ def protect_review(output: Path, carried: StrPath | None) -> None:
     if edits := _edits(output):
         raise InputError(
             f"{output.name} holds a review: people have edited {edits:,} of its birds. Choose another output, or keep "
-            f"the review by giving {output.name} as the earlier review of 'detect' (--review)."
+            f"the review by giving {output.name} as the earlier review (--review)."
         )
 
 
