@@ -16,6 +16,11 @@ from qgis.PyQt.QtGui import QImage, QImageReader
 from ...spec.survey import GRID, OWN_PIXELS
 
 _BANDS = ("Red", "Green", "Blue")
+#: Without any, QGIS would decode every photo to find them.
+_STATISTICS = "".join(
+    f'<MDI key="STATISTICS_{name}">{value}</MDI>'
+    for name, value in {"MINIMUM": 0, "MAXIMUM": 255, "MEAN": 128, "STDDEV": 64}.items()
+)
 _GREYS = (QImage.Format.Format_Grayscale8, QImage.Format.Format_Grayscale16)
 #: The map draws the photos from this many of their pixels to a metre of screen. Further out, too many would be decoded.
 _PIXELS_ON_SCREEN = 8 / 0.00028
@@ -40,7 +45,7 @@ def write_layer(footprints: QgsVectorLayer, coverage: QgsVectorLayer, files: Map
             f'<DstRect xOff="{left}" yOff="{top}" {size}/><NODATA>0</NODATA></ComplexSource>'
         )
     bands = "".join(
-        f'<VRTRasterBand dataType="Byte" band="{band}"><ColorInterp>{colour}</ColorInterp>'
+        f'<VRTRasterBand dataType="Byte" band="{band}"><ColorInterp>{colour}</ColorInterp><Metadata>{_STATISTICS}</Metadata>'
         f"{''.join(sources).format(band)}</VRTRasterBand>"
         for band, colour in enumerate(_BANDS, 1)
     )
