@@ -18,6 +18,7 @@ from PIL import ExifTags, Image, ImageOps
 from ..spec.errors import InputError
 from ..spec.messages import log
 from ..spec.options import StrPath
+from ..spec.watch import BESIDE
 from .video import MAX_PIXELS, Clip, Decoded, Shown, Timeline, VideoFile
 
 VIDEOS = (
@@ -127,13 +128,15 @@ def _spread(times: Any) -> Any:
     return spread - spread[0]
 
 
-def find_clips(inputs: Iterable[StrPath], fps: float | None = None) -> list[VideoFile | FrameFolder]:
+def find_clips(
+    inputs: Iterable[StrPath], fps: float | None = None, mask: StrPath | None = None
+) -> list[VideoFile | FrameFolder]:
     """Each once, with a name of its own. A folder's pictures are frames only if it holds no video."""
     clips: dict[Path, VideoFile | FrameFolder] = {}
     for path in (Path(each).absolute() for each in inputs):
         if path.suffix.lower() in PICTURES and path.is_file():
             raise InputError(f"{path.name} is one picture. Choose the folder of frames that it is in.")
-        for clip in _in_folder(path, fps) if path.is_dir() else [VideoFile(path, fps)]:
+        for clip in _in_folder(path, fps, mask) if path.is_dir() else [VideoFile(path, fps)]:
             clips.setdefault(clip.path.resolve(), clip)
     for clip in clips.values():
         clip.started = (moment_in(clip.path.name) if isinstance(clip, VideoFile) else None) or clip.started
@@ -145,7 +148,7 @@ def find_clips(inputs: Iterable[StrPath], fps: float | None = None) -> list[Vide
     return list(clips.values())
 
 
-def _in_folder(folder: Path, fps: float | None) -> list[VideoFile | FrameFolder]:
+def _in_folder(folder: Path, fps: float | None, mask: StrPath | None) -> list[VideoFile | FrameFolder]:
     files = [file for file in folder.rglob("*") if not any(part[0] == "." for part in file.relative_to(folder).parts)]
     files = sorted(filter(Path.is_file, files), key=natural)
     clips: list[VideoFile | FrameFolder] = []
@@ -157,7 +160,8 @@ def _in_folder(folder: Path, fps: float | None) -> list[VideoFile | FrameFolder]
             log.warning("Skipped: %s", error)
     frames = collections.defaultdict(list)
     for file in files:
-        if not videos and file.suffix.lower() in PICTURES:
+        is_ours = file.name.endswith(BESIDE["plot"]) or (mask and file.name == Path(mask).name and file.samefile(mask))
+        if not videos and file.suffix.lower() in PICTURES and not is_ours:
             frames[file.parent].append(file)
     clips += [FrameFolder(parent, own, fps) for parent, own in frames.items()]
     if not clips:

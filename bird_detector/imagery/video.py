@@ -202,11 +202,12 @@ class VideoFile(Clip):
             if stream.duration and stream.time_base and not self._is_bare:
                 self.duration_s = float(stream.duration * stream.time_base)
             elif container.duration and len(container.streams) == 1 and not self._is_bare:
-                self.duration_s = container.duration / av.time_base
+                self.duration_s = (container.duration - (container.start_time or 0)) / av.time_base
             if self.duration_s:
                 self.duration_s *= self.interval_s / usual_interval(container)
             with contextlib.suppress(ValueError):
-                self.started = dt.datetime.fromisoformat(container.metadata.get("creation_time", ""))
+                tagged = dt.datetime.fromisoformat(container.metadata.get("creation_time", ""))
+                self.started = tagged if 2000 < tagged.year < 2200 else None  # or the camera's clock was never set
             first = None
             with contextlib.suppress(av.FFmpegError):
                 first = next((shown.picture for shown in pictures(container) if shown.picture), None)

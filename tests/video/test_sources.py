@@ -95,7 +95,9 @@ def test_frames_go_in_natural_order_and_a_broken_one_is_skipped(tmp_path, caplog
         cv2.imwrite(str(tmp_path / f"f{frame.index}.png"), frame.pixels.astype(np.uint16) * 16)  # 12 bits in 16
     (tmp_path / "f4.png").write_bytes(b"")
     (tmp_path / "._f1.png").write_bytes(b"left by a Mac")
-    (clip,) = find_clips([tmp_path], fps=5)
+    for other in ("a-hourly.png", "a mask.png"):
+        shutil.copy(tmp_path / "f9.png", tmp_path / other)
+    (clip,) = find_clips([tmp_path], fps=5, mask=tmp_path / "a mask.png")
     frames = list(clip.frames())
     assert [frame.index for frame in frames] == [0, 1, 2, 3, *range(5, 12)] and all(map(is_true, frames))
     assert "damaged from 0.80 s to 1.00 s" in caplog.text

@@ -45,7 +45,7 @@ def video(options: VideoOptions) -> VideoResult:
     camera, start = Camera.of(options), _start(options.start)
     paths = check_outputs(options, with_bearings=bool(camera))
     mask = Mask(options.mask) if options.mask else None
-    clips: list[Clip] = [] if live else [*find_clips(sources, options.fps)]
+    clips: list[Clip] = [] if live else [*find_clips(sources, options.fps, options.mask)]
     finder: Finder | MotionFinder
     if options.method == "motion":
         finder = MotionFinder(options.min_area, options.max_area, options.score)

@@ -7,10 +7,11 @@ import datetime as dt
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from ...imagery.video import Clip, Frame
+from ...imagery.video import Clip, Decoded, Frame
 from ...spec.messages import progress
 from ...spec.tools.video import VideoOptions
 from ...storage.outputs import staged
@@ -22,6 +23,15 @@ from .motion import MotionFinder
 from .record import Record
 from .screening import Blades, Mask
 from .tracking import Sighting, Tracker
+
+
+def _one_ahead(frames: Iterator[Decoded | None]) -> Iterator[Decoded | None]:
+    """Decoding a 4K frame takes longer than preparing it, so it gets a thread of its own, as a stream's has."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, itertools.islice(frames, 1))
+        while ready := coming.result():
+            coming = pool.submit(list, itertools.islice(frames, 1))
+            yield from ready
 
 
 class Watch:
@@ -92,7 +102,7 @@ class Watch:
     def _frames(self, clip: Clip, record: Record) -> Iterator[Frame | None]:
         """Those to search, with None at each break."""
         taken, rate = None, self._options.rate
-        for decoded in clip.decoded(self._stop):
+        for decoded in clip.decoded(self._stop) if clip.live else _one_ahead(clip.decoded()):
             if self._stop() or (decoded and decoded.time_s >= (self._options.duration or math.inf) - 1e-6):
                 return
             if not decoded:
