@@ -10,7 +10,7 @@ import pyogrio
 import pytest
 import rasterio
 import shapely
-from photos.flights import CRS, table
+from photos.flights import CRS, off_by, table
 from PIL import Image
 from scenery import write_raster
 
@@ -95,6 +95,13 @@ def test_an_area_boxes_and_two_models(survey, mission, spots, count, tmp_path):
     result = count(mission[0], tmp_path / "birds.shp", aoi=tmp_path / "area.geojson", geometry="box", model=[spots] * 2)
     assert result.count == pytest.approx(shapely.intersects_xy(area, centres(table(survey))).sum(), abs=1)
     assert np.sqrt(pyogrio.read_dataframe(result.output).area.median()) == pytest.approx(0.27, rel=0.15)
+
+
+def test_photos_that_are_decoded_small_give_the_same_places(survey, mission, count):
+    result = count(mission[0], bird_size="83px")
+    assert '"zoom": [0.4848, 0.4848]' in table(result, "survey").searches[0]
+    assert result.count == pytest.approx(survey.count, rel=0.01)
+    assert off_by(result, centres(table(survey))) < 0.02
 
 
 def test_an_interrupted_run_carries_on(survey, mission, count, caplog):

@@ -19,7 +19,7 @@ from PIL import Image, UnidentifiedImageError
 from ...spec.errors import InputError
 from ..colour import Colour, read_band_numbers
 from ..georeference import Georeference
-from ..raster import Box, Raster, Zoom
+from ..raster import PERIOD, Box, Raster, Zoom
 
 Pixels = NDArray[np.uint8]
 RGB = (1, 2, 3)
@@ -83,6 +83,13 @@ def decode(
 
 def _step(zoom: float) -> int:
     return max(step for step in _SHRINKING if step == 1 or step * zoom <= 1)
+
+
+def quick_zoom(factor: float) -> Zoom:
+    """About that zoom, and one at which a JPEG file can be decoded small, if any is near."""
+    step = _step(0.95 * factor)
+    side = step * max(round(PERIOD / factor / step), PERIOD if step > 1 else 1)
+    return Zoom(side, side)
 
 
 def _lacks_its_end(data: bytes) -> bool:

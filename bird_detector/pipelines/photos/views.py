@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +12,8 @@ import numpy as np
 import shapely
 
 from ...imagery.photos.camera import Camera, Floats
-from ...imagery.photos.pixels import Cutout, Part, Pixels, decode
+from ...imagery.photos.pixels import Cutout, Part, Pixels, decode, quick_zoom
 from ...imagery.photos.terrain import Terrain
-from ...imagery.raster import Zoom
 from ...spec.errors import InputError
 from ..scale import MAX_ZOOM, BirdSize, Scale, bird_pixels, choose_scale
 from ..workers import Toolkit, Workers
@@ -58,7 +58,7 @@ class FlightScale:
         if 1 / _SAME_SCALE < pixel_cm / self.pixel_cm < _SAME_SCALE:
             return self.usual
         factor = min(pixel_cm / self.model_cm, max(MAX_ZOOM, self.usual.zoom.factors.mean()))
-        return Scale(Zoom.by(factor, factor), self.usual.reason)
+        return Scale(quick_zoom(factor), self.usual.reason)
 
 
 def usual_pixel_cm(claims: Sequence[Claim]) -> float:
@@ -105,7 +105,8 @@ def find_scales(
 
 
 def _choose(toolkit: Toolkit, raster: Cutout, size: BirdSize | None, model: str) -> Scale:
-    return choose_scale(raster, toolkit.detector(model), size, None)
+    scale = choose_scale(raster, toolkit.detector(model), size, None)
+    return dataclasses.replace(scale, zoom=quick_zoom(scale.zoom.factors.mean()))
 
 
 def _spots(claims: Sequence[Claim], terrain: Terrain, side: int) -> list[tuple[int, Path, Floats, int]]:

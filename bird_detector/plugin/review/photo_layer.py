@@ -45,8 +45,8 @@ def write_layer(footprints: QgsVectorLayer, coverage: QgsVectorLayer, files: Map
             f'<DstRect xOff="{left}" yOff="{top}" {size}/><NODATA>0</NODATA></ComplexSource>'
         )
     bands = "".join(
-        f'<VRTRasterBand dataType="Byte" band="{band}"><ColorInterp>{colour}</ColorInterp><Metadata>{_STATISTICS}</Metadata>'
-        f"{''.join(sources).format(band)}</VRTRasterBand>"
+        f'<VRTRasterBand dataType="Byte" band="{band}"><ColorInterp>{colour}</ColorInterp>'
+        f"<Metadata>{_STATISTICS}</Metadata>{''.join(sources).format(band)}</VRTRasterBand>"
         for band, colour in enumerate(_BANDS, 1)
     )
     _, _, width, height = _window(whole, whole, pixel)
