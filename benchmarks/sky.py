@@ -39,7 +39,7 @@ def train(work, what):
     videos = [SKY / f"{name}.mp4" for name in bird_clips("train", "val").index]
     jobs = {
         "yolov4": {"network": "yolov4", "width": 0.125, "steps": 1500, "batch": 16},
-        "fold": {"folds": 6, "steps": 6 * 400, "learning_rate": 1e-3},
+        "fold": {"folds": 6, "steps": 6 * 250, "learning_rate": 1e-3},
     }
     for name in what or jobs:
         bird_detector.train(videos, SKY, work / f"{name}.onnx", device="cpu", overwrite=True, **jobs[name])

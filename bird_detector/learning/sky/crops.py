@@ -60,7 +60,7 @@ class StackCropper:
         slip = log_uniform(rng, 0.1, 1.5 if rng.random() < 0.75 else 12) * (rng.random() < 0.3)
         planes, crop = _cut(patch, size, heading(rng) * slip, still, rng)
         sign = -1 if rng.random() < 0.15 else 1
-        contrast = log_uniform(rng, 0.8 if len(crop.boxes) else 0.6, 2)
+        contrast = log_uniform(rng, 0.6, 2)
         level = cv2.mean(planes[1])[0]
         planes = planes * (sign * contrast) + (rng.uniform(90, 170) - sign * contrast * level)
         noise = log_uniform(rng, 0.4, 1.5 if len(crop.boxes) else 7) * (rng.random() < (0.35 if kind < 2 else 0.8))
