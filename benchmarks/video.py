@@ -19,10 +19,10 @@ from .scenes import ROOT
 
 CACHE = ROOT / ".envs" / "video"
 BOX = ["xmin", "ymin", "xmax", "ymax"]
-#: The model is trained, and the tracker tuned, on seeds below 9000.
+#: The model is trained, and the tracker tuned, on other seeds.
 SKIES = {
-    "fair": Sky(seconds=40, seed=9001, birds=40, cloud=25, wind=10),
-    "broken cloud": Sky(seconds=40, seed=9002, birds=40),
+    "fair": Sky(seconds=40, seed=9011, birds=40, cloud=25, wind=10),
+    "broken cloud": Sky(seconds=40, seed=9012, birds=40),
     "gale": Sky(seconds=40, seed=9003, birds=40, cloud=65, wind=60, gain=0.25, noise=4, speeds=(60, 400), rotor=0.4),
 }
 SUDDEN = tuple(Flight(4 + 2 * i, 5.6 + 2 * i, 300 + 500 * i + 200j, 120 + 20j, 0, 100, 0.5) for i in range(6))

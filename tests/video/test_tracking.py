@@ -68,6 +68,23 @@ def test_a_faint_speck_that_never_moves_is_dirt():
     assert not follow(lambda t: at([100j], 0.55), 5) and follow(lambda t: at([100j + 10 * t], 0.55), 5)
 
 
+def test_heavy_clutter_makes_no_track_and_hides_no_clear_bird():
+    rng = np.random.default_rng(0)
+    wisps = rng.uniform(0, 3000, (300, 2)) @ [1, 1j]
+    strengths = 0.15 + 0.085 * np.log(300 / np.arange(3, 303)).clip(0)
+
+    def seen(time_s):
+        return at([150 * time_s, *wisps + 20 * time_s], [0.9, *strengths + rng.normal(0, 0.04, 300)])
+
+    given = follow(seen, 5, seconds=8)
+    assert len(given) == 40 and {sighting.track for sighting, _ in given} == {1}
+
+
+def test_a_faint_flock_is_not_clutter():
+    given = follow(lambda t: at([60 * t + 90j * row for row in range(40)], 0.6), 5)
+    assert len(given) == 40 * 20 and len({sighting.track for sighting, _ in given}) == 40
+
+
 def test_a_jerk_of_the_camera_does_not_break_a_track():
     def pan(time_s):
         return 150j * (time_s > 2.1)

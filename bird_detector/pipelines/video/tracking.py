@@ -45,6 +45,7 @@ class Settings:
 
     # Evidence: support above par, times seconds. Par follows the clutter, between these limits.
     par: tuple[float, float] = (0.25, 0.45)
+    crowd: float = 6.0  #: each doubling of the weak detections in a frame, from this many, adds 0.1 to the upper one
     margin: float = 0.015  #: of par over the clutter, and twice this of a track's first detection over par
     enough: float = 0.09
     firm: float = 0.8  #: a track is given out up to its last detection with this share of par
@@ -147,7 +148,7 @@ class Tracker:
         self._scale = [0, min(threshold, 0.99), 1], [0, 0.5, 1]
         self._time_s, self._hold_s = -interval_s, HOLD_S
         self._steps_s = collections.deque([interval_s], maxlen=5)
-        self._clutter: collections.deque[float] = collections.deque(maxlen=20)
+        self._clutter: collections.deque[tuple[float, float]] = collections.deque(maxlen=20)
         self._tracks: list[_Track] = []
 
     @property
@@ -205,9 +206,16 @@ class Tracker:
         return [sighting for track in self._tracks for sighting in self._give(track, self._time_s)]
 
     def _par(self, unexplained: NDArray[Any]) -> float:
-        """The clutter is the second best of what no bird explains, since the best may be a new bird."""
-        self._clutter.append(unexplained[1] if len(unexplained) > 1 else 0)
-        return float(np.clip(statistics.fmean(self._clutter) + self._settings.margin, *self._settings.par))
+        """The clutter is the second best of what no bird explains, since the best may be a new bird.
+
+        It may also be a new flock. So par passes its usual limit only among many weak detections, as cloud gives.
+        """
+        settings, (low, high) = self._settings, self._settings.par
+        weak = np.count_nonzero((unexplained > low) & (unexplained < high))
+        self._clutter.append((unexplained[1] if len(unexplained) > 1 else 0, weak))
+        clutter, weak = np.mean(self._clutter, axis=0)
+        high += min(0.1 * np.log2(max(weak / settings.crowd, 1)), 0.25)
+        return float(np.clip(clutter + settings.margin, low, high))
 
     def _pair(self, centres: NDArray[Any], supports: NDArray[Any], noises: NDArray[Any]) -> dict[_Track, int]:
         """The detection that each track takes."""
