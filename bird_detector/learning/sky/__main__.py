@@ -22,7 +22,7 @@ from . import footage
 from .network import SkyNetwork
 from .teaching import SkyDrawing, export_sky
 
-_STEPS, _PATCHES, _SCENERY, _ROUNDS = 15_000, 9000, 3000, 8
+_STEPS, _PATCHES, _SCENERY, _ROUNDS = 16_000, 9000, 3000, 8
 
 CARD = Card(
     name="sky",

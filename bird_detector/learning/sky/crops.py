@@ -19,6 +19,7 @@ from .scenery import TIMES, Planes, heading, scenery
 
 _ON_BIRDS, _ON_BACKGROUND = 0.28, 0.26  #: shares of the crops; the rest are of drawn scenery
 _CLUTTERED = 1.3  #: grey levels of fine detail around a bird, at which it is half as plain
+_FAINTEST = 4.0  #: grey levels, of a bird that can be seen
 _LEAST_BOX = 20  #: around a drawn bird. It teaches no size, as only the labels know how loose a box should be
 
 
@@ -34,6 +35,8 @@ class Props:
     def drawn(cls, count: int, backdrops: Sequence[Scene], rng: Generator) -> Props:
         noise = rng.standard_normal((3, 512, 512), np.float32)
         noise[:, 384:] = np.stack([cv2.GaussianBlur(plane, (0, 0), 0.7) * 1.7 for plane in noise[:, 384:]])
+        patchy = cv2.resize(rng.lognormal(-0.3, 0.5, (3, 16, 64)).astype(np.float32).reshape(48, 64), (512, 384))
+        noise[:, 256:384] *= patchy.reshape(3, 128, 512)  # a codec keeps the noise of some blocks only
         return cls([scenery(backdrops, rng) for _ in range(count)], [Flier.drawn(rng) for _ in range(count)], noise)
 
 
@@ -60,10 +63,14 @@ class StackCropper:
         slip = log_uniform(rng, 0.1, 1.5 if rng.random() < 0.75 else 12) * (rng.random() < 0.3)
         planes, crop = _cut(patch, size, heading(rng) * slip, still, rng)
         sign = -1 if rng.random() < 0.15 else 1
-        contrast = log_uniform(rng, 0.6, 2)
+        calm = drawn and rng.random() < 0.25  # nearly blank, as much of a real sky is
+        contrast = log_uniform(rng, 0.01, 0.2) if calm else log_uniform(rng, 0.7, 2)
         level = cv2.mean(planes[1])[0]
         planes = planes * (sign * contrast) + (rng.uniform(90, 170) - sign * contrast * level)
-        noise = log_uniform(rng, 0.4, 1.5 if len(crop.boxes) else 7) * (rng.random() < (0.35 if kind < 2 else 0.8))
+        noise = log_uniform(rng, 0.4, 2.5 if calm else 7) * (rng.random() < (0.8 if drawn else 0.35))
+        if len(crop.boxes):
+            crop, faintest = _visible(planes[1], crop)
+            noise = min(noise, (faintest - _FAINTEST) / 6)
 
         if not still and slip < 0.4 and kind and rng.random() < 0.3:
             speck = self._flier(rng)
@@ -115,17 +122,30 @@ class StackCropper:
         return cv2.merge([strip[time * size : (time + 1) * size] for time in order])
 
 
+def _square(pixels: Any, box: Any, reach: int) -> Any:
+    x, y = ((box[:2] + box[2:]) / 2).clip(0, len(pixels) - 1).astype(int).tolist()
+    return pixels[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+
+
+def _visible(plane: Planes, crop: Scene) -> tuple[Scene, float]:
+    """The crop without the birds that cannot be seen, and the contrast of the faintest that is left.
+
+    Labels follow a bird through frames that do not show it, and those would teach the network to imagine birds.
+    """
+    peaks = np.array([np.abs(near - np.median(near)).max() for near in (_square(plane, box, 12) for box in crop.boxes)])
+    seen, complete = peaks >= _FAINTEST, crop.complete
+    for box in crop.boxes[~seen]:
+        complete = np.ones(plane.shape, bool) if complete is None else complete
+        _square(complete, box, 16)[:] = False
+    return replace(crop.only(seen), complete=complete), float(peaks[seen].min(initial=255))
+
+
 def _plainness(plane: Planes, box: Any, noise: float) -> float:
     """From 0, for a bird that is faint or among trees and waves, to 1 for a strong one in open sky."""
-    x, y = ((box[:2] + box[2:]) / 2).clip(0, len(plane) - 1).astype(int).tolist()
-
-    def square(pixels: Any, reach: int) -> Any:
-        return pixels[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
-
-    energy = float(np.linalg.norm(square(plane, 6) - np.median(square(plane, 12))))
+    energy = float(np.linalg.norm(_square(plane, box, 6) - np.median(_square(plane, box, 12))))
     detail = np.abs(plane - cv2.blur(plane, (5, 5)))
-    square(detail, max(int((box[2:] - box[:2]).max() * 0.6), 12))[:] = 0
-    return energy / (energy + 25 + 6 * noise) / (1 + float(square(detail, 32).mean() / _CLUTTERED) ** 2)
+    _square(detail, box, max(int((box[2:] - box[:2]).max() * 0.6), 12))[:] = 0
+    return energy / (energy + 25 + 6 * noise) / (1 + float(_square(detail, box, 32).mean() / _CLUTTERED) ** 2)
 
 
 def _signed(contrast: float, rng: Generator) -> float:
