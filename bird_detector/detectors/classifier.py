@@ -26,7 +26,7 @@ Floats = NDArray[np.floating]
 
 BUNDLED = MODELS / "features" / "looks.onnx"
 CLASSIFIER_KEY = "bird_detector_classifier"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 50_000_000
 
 CROP_LENGTHS = 2.0  #: a crop's side, in the usual bird's lengths
@@ -169,6 +169,18 @@ class Classifier:
         return model.SerializeToString()
 
 
+def _from_version_1(
+    mean: Floats, scale: Floats, weights: Floats, bias: Floats, centres: Floats, strictness: Floats
+) -> dict[str, Floats]:
+    """It standardised the features first. The same arithmetic, on the features as they come."""
+    return {
+        "weights": weights / scale,
+        "bias": bias - weights @ (mean / scale),
+        "centres": centres * scale + mean,
+        "strictness": strictness / scale**2,
+    }
+
+
 def load_classifier(file: StrPath) -> Classifier:
     import onnx
 
@@ -183,7 +195,10 @@ def load_classifier(file: StrPath) -> Classifier:
         figures = json.loads({entry.key: entry.value for entry in model.metadata_props}[CLASSIFIER_KEY])
         if figures["version"] > VERSION:
             raise InputError(f"{path.name} was made by a newer Bird Detector. Update Bird Detector to use it.")
-        linear = Linear(**{name: np.array(values, float) for name, values in figures["linear"].items()})
+        arrays = {name: np.array(values, float) for name, values in figures["linear"].items()}
+        if figures["version"] == 1:
+            arrays, figures["neighbours"] = _from_version_1(**arrays), 0
+        linear = Linear(**arrays)
         classes = tuple(Species(**species) for species in figures["classes"])
         side_cm, neighbours, confidence = (float(figures[name]) for name in ("side_cm", "neighbours", "confidence"))
         network = Network(content)
