@@ -75,7 +75,7 @@ def read_numbers(path: Path, cells: pd.Series, mark: str, whole: bool) -> pd.Ser
 def read_metres(path: Path, cells: pd.Series, mark: str, heading: str) -> pd.Series:
     """Feet are told by the heading, or by the cell."""
     found = [_LENGTH.fullmatch(_plain(text[:100])) for text in cells]
-    numbers = cells.mask([*map(bool, found)], [parts and parts[1] for parts in found])
+    numbers = cells.mask(np.array([*map(bool, found)], bool), [parts and parts[1] for parts in found])
     feet = [parts[2] == "ft" if parts else bool(_FEET.search(heading)) for parts in found]
     return read_numbers(path, numbers, mark, whole=False) * np.where(feet, _FOOT_M, 1)
 
