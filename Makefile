@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet
+export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: demo test lint zip models bench clean
 

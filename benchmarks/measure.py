@@ -1,5 +1,6 @@
 """Timing whole processes."""
 
+import os
 import subprocess
 import sys
 import time
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run would compile anew, as no installed copy does
 
 
 @dataclass(frozen=True)

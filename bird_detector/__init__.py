@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .pipelines.detect import detect as detect
     from .pipelines.doctor import doctor as doctor
     from .pipelines.import_model import import_model as import_model
+    from .pipelines.photos.tool import photos as photos
+    from .pipelines.video.tool import video as video
 else:
 
     def __getattr__(name: str) -> Any:
