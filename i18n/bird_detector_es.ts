@@ -13,8 +13,20 @@
       <translation>'centres' es la red propia de Bird Detector y aprende en minutos en un portátil. Las demás necesitan una GPU y un marcado completo.</translation>
     </message>
     <message>
+      <source>'full' searches at full resolution. '2x2' resizes each quarter of the frame to the model.</source>
+      <translation>'full' examina a resolución completa. '2x2' ajusta cada cuarto del fotograma al tamaño del modelo.</translation>
+    </message>
+    <message>
       <source>'install' also updates and repairs, and does only what is needed.</source>
       <translation>'install' también actualiza y repara, y solo hace lo necesario.</translation>
+    </message>
+    <message>
+      <source>'sky' finds birds in flight. An ONNX file works too, and several models vote.</source>
+      <translation>'sky' encuentra aves en vuelo. También sirve un archivo ONNX, y varios modelos votan.</translation>
+    </message>
+    <message>
+      <source>'temporal' compares each frame with its neighbours, and finds the most. 'tiles' looks at one frame, and 'frame' at one frame made smaller. 'motion' needs no model, but a fixed camera and a calm sky.</source>
+      <translation>'temporal' compara cada fotograma con sus vecinos y es el que más encuentra. 'tiles' mira un solo fotograma, y 'frame' un fotograma reducido. 'motion' no necesita modelo, pero sí una cámara fija y un cielo en calma.</translation>
     </message>
     <message>
       <source>'{}' is a web layer. Give the extent to search, such as the current map view.</source>
@@ -41,6 +53,14 @@
       <translation>0-255</translation>
     </message>
     <message>
+      <source>1 is the published network, from ImageNet. A narrower one starts from nothing. Left empty, it suits the device.</source>
+      <translation>1 es la red publicada, a partir de ImageNet. Una más estrecha parte de cero. Si se deja vacío, se adapta al dispositivo.</translation>
+    </message>
+    <message>
+      <source>2x2</source>
+      <translation>2x2</translation>
+    </message>
+    <message>
       <source>95 % interval</source>
       <translation>Intervalo del 95 %</translation>
     </message>
@@ -53,8 +73,8 @@
       <translation>Un ave cuya especie sea menos segura que esto queda sin identificar.</translation>
     </message>
     <message>
-      <source>A bundled model, or one that was trained from it.</source>
-      <translation>Un modelo incluido, o uno entrenado a partir de él.</translation>
+      <source>A bundled model, or one that was trained from it. For video, 'birds' stands for 'sky'.</source>
+      <translation>Un modelo incluido, o uno entrenado a partir de él. Para vídeo, 'birds' equivale a 'sky'.</translation>
     </message>
     <message>
       <source>A commit, tag or branch on Hugging Face. Left empty, it is the newest.</source>
@@ -65,28 +85,52 @@
       <translation>Una copia del censo con las parcelas. Indique el propio archivo del censo para añadirlas allí.</translation>
     </message>
     <message>
+      <source>A copy of the video with the birds marked.</source>
+      <translation>Una copia del vídeo con las aves marcadas.</translation>
+    </message>
+    <message>
       <source>A detection is right if the boxes overlap (iou), if one's centre is in the other's box (centre), or if they are near (distance). 'auto' suits the labels.</source>
       <translation>Una detección es correcta si los recuadros se solapan (iou), si el centro de uno está en el otro (centro) o si están cerca (distancia). 'auto' se adapta a las etiquetas.</translation>
+    </message>
+    <message>
+      <source>A folder for copies of the photos, with the birds counted in each drawn on it.</source>
+      <translation>Una carpeta para copias de las fotos, con las aves contadas en cada una dibujadas encima.</translation>
     </message>
     <message>
       <source>A layer cannot be read. Add it to the project again.</source>
       <translation>No se puede leer una capa. Añádala de nuevo al proyecto.</translation>
     </message>
     <message>
-      <source>A layer with a point or a box on each marked bird, or a reviewed survey. For plain images: COCO, Pascal VOC, YOLO, DeepForest CSV or .bbx files.</source>
-      <translation>Una capa con un punto o un recuadro en cada ave marcada, o un censo revisado. Para imágenes simples: archivos COCO, Pascal VOC, YOLO, CSV de DeepForest o .bbx.</translation>
+      <source>A layer with a point or a box on each marked bird, or a reviewed survey. For plain images: COCO, Pascal VOC, YOLO, DeepForest CSV or .bbx files. For videos: tables of frame, xmin, ymin, xmax and ymax.</source>
+      <translation>Una capa con un punto o un recuadro en cada ave marcada, o un censo revisado. Para imágenes simples: archivos COCO, Pascal VOC, YOLO, CSV de DeepForest o .bbx. Para vídeos: tablas con frame, xmin, ymin, xmax e ymax.</translation>
     </message>
     <message>
       <source>A layer with a point or a box on each true bird, or a reviewed survey. For images and videos: COCO, Pascal VOC, YOLO, CSV or .bbx files.</source>
       <translation>Una capa con un punto o un recuadro en cada ave real, o un censo revisado. Para imágenes y vídeos: archivos COCO, Pascal VOC, YOLO, CSV o .bbx.</translation>
     </message>
     <message>
+      <source>A map layer of the direction and time of each bird. It needs the camera's position, direction and field of view.</source>
+      <translation>Una capa con la dirección y la hora de cada ave. Necesita la posición, la dirección y el campo de visión de la cámara.</translation>
+    </message>
+    <message>
       <source>A page that any browser opens.</source>
       <translation>Una página que abre cualquier navegador.</translation>
     </message>
     <message>
+      <source>A picture of the camera's view, painted black over what to ignore, such as rotors or trees.</source>
+      <translation>Una imagen de la vista de la cámara, con lo que debe ignorarse pintado de negro, como rotores o árboles.</translation>
+    </message>
+    <message>
+      <source>A picture of the ground to see the birds on.</source>
+      <translation>Una imagen del terreno sobre la que ver las aves.</translation>
+    </message>
+    <message>
       <source>A raster of birds a square metre. Left empty, it goes beside the outlines.</source>
       <translation>Un ráster de aves por metro cuadrado. Si se deja vacío, va junto a los contornos.</translation>
+    </message>
+    <message>
+      <source>A raster of the ground's heights. Left empty, they are found from the photos.</source>
+      <translation>Un ráster de las alturas del terreno. Si se deja vacío, se deducen de las fotos.</translation>
     </message>
     <message>
       <source>A review is kept in a survey GeoPackage. Save a copy of this layer as one.</source>
@@ -95,6 +139,18 @@
     <message>
       <source>A reviewed survey of the same imagery. Its confirmed, named, added and rejected birds are carried over.</source>
       <translation>Un censo revisado de las mismas imágenes. Se conservan sus aves confirmadas, identificadas, añadidas y rechazadas.</translation>
+    </message>
+    <message>
+      <source>A row for each bird in each frame. The tracks and the birds an hour go beside it.</source>
+      <translation>Una fila por ave en cada fotograma. Las trayectorias y las aves por hora van al lado.</translation>
+    </message>
+    <message>
+      <source>A row for each bird's flight through the view.</source>
+      <translation>Una fila por cada paso de un ave por la vista.</translation>
+    </message>
+    <message>
+      <source>A row for each hour, with the time that was watched.</source>
+      <translation>Una fila por hora, con el tiempo observado.</translation>
     </message>
     <message>
       <source>A species and its factor, such as Royal Tern=0.67. Without a factor, no pairs are reported.</source>
@@ -111,6 +167,10 @@
     <message>
       <source>A table with a row for each species, in each zone.</source>
       <translation>Una tabla con una fila por especie, en cada zona.</translation>
+    </message>
+    <message>
+      <source>A table with each photo's name, latitude and longitude, and if known its height, yaw, pitch and roll.</source>
+      <translation>Una tabla con el nombre, la latitud y la longitud de cada foto y, si se conocen, su altura, guiñada, cabeceo y alabeo.</translation>
     </message>
     <message>
       <source>A table with our names in the column 'field', and the agency's in the column 'name'.</source>
@@ -209,6 +269,14 @@
       <translation>Un archivo ONNX, pesos de torchvision o DeepForest, o un nombre de Hugging Face como weecology/deepforest-bird.</translation>
     </message>
     <message>
+      <source>Annotated photos</source>
+      <translation>Fotos anotadas</translation>
+    </message>
+    <message>
+      <source>Annotated video</source>
+      <translation>Vídeo anotado</translation>
+    </message>
+    <message>
       <source>Another model file…</source>
       <translation>Otro archivo de modelo…</translation>
     </message>
@@ -243,6 +311,10 @@
     <message>
       <source>Batch size</source>
       <translation>Tamaño del lote</translation>
+    </message>
+    <message>
+      <source>Bearings</source>
+      <translation>Acimuts</translation>
     </message>
     <message>
       <source>Before</source>
@@ -285,8 +357,16 @@ Se instala en una carpeta privada de su perfil de QGIS. No necesita permisos de 
       <translation>Aves</translation>
     </message>
     <message>
+      <source>Birds an hour</source>
+      <translation>Aves por hora</translation>
+    </message>
+    <message>
       <source>Birds in colonies</source>
       <translation>Aves en colonias</translation>
+    </message>
+    <message>
+      <source>Birds in flight</source>
+      <translation>Aves en vuelo</translation>
     </message>
     <message>
       <source>Birds in the plots</source>
@@ -311,6 +391,26 @@ Se instala en una carpeta privada de su perfil de QGIS. No necesita permisos de 
     <message>
       <source>Camera</source>
       <translation>Cámara</translation>
+    </message>
+    <message>
+      <source>Camera direction</source>
+      <translation>Dirección de la cámara</translation>
+    </message>
+    <message>
+      <source>Camera latitude</source>
+      <translation>Latitud de la cámara</translation>
+    </message>
+    <message>
+      <source>Camera longitude</source>
+      <translation>Longitud de la cámara</translation>
+    </message>
+    <message>
+      <source>Camera pitch, in degrees</source>
+      <translation>Cabeceo de la cámara, en grados</translation>
+    </message>
+    <message>
+      <source>Camera tilt</source>
+      <translation>Inclinación de la cámara</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -433,6 +533,14 @@ El cambio tiene un intervalo si ambos censos tienen parcelas comprobadas. Con tr
       <translation>Contar</translation>
     </message>
     <message>
+      <source>Count a whole flight from its raw photos, each bird once.
+
+No orthomosaic is needed. The photos are placed by their GPS tags and lined up by what they show, and each piece of ground is searched in one photo. Photos that cannot be placed are listed with the reason.</source>
+      <translation>Cuenta un vuelo entero a partir de sus fotos originales, cada ave una sola vez.
+
+No hace falta ortomosaico. Las fotos se sitúan por sus etiquetas GPS y se alinean por lo que muestran, y cada porción de terreno se examina en una sola foto. Las fotos que no pueden situarse se enumeran con el motivo.</translation>
+    </message>
+    <message>
       <source>Count birds</source>
       <translation>Contar aves</translation>
     </message>
@@ -513,12 +621,24 @@ Se excluyen las aves rechazadas. Si se han comprobado parcelas de muestreo, cada
       <translation>Detectar aves</translation>
     </message>
     <message>
+      <source>Detect birds in drone photos</source>
+      <translation>Detectar aves en fotos de dron</translation>
+    </message>
+    <message>
       <source>Detect birds in the current view</source>
       <translation>Detectar aves en la vista actual</translation>
     </message>
     <message>
+      <source>Detect birds in video</source>
+      <translation>Detectar aves en vídeo</translation>
+    </message>
+    <message>
       <source>Detected birds</source>
       <translation>Aves detectadas</translation>
+    </message>
+    <message>
+      <source>Detections</source>
+      <translation>Detecciones</translation>
     </message>
     <message>
       <source>Device</source>
@@ -531,6 +651,10 @@ Se excluyen las aves rechazadas. Si se han comprobado parcelas de muestreo, cada
     <message>
       <source>Downloading and installing the engine</source>
       <translation>Descargando e instalando el motor</translation>
+    </message>
+    <message>
+      <source>Draft labels</source>
+      <translation>Borrador de etiquetas</translation>
     </message>
     <message>
       <source>Draw new plots</source>
@@ -561,12 +685,20 @@ Las parcelas caen sobre todo donde se detectaron aves, pero todo el terreno cens
       <translation>Solape de duplicados</translation>
     </message>
     <message>
+      <source>Duration</source>
+      <translation>Duración</translation>
+    </message>
+    <message>
       <source>Each bird, with how it fared in the field 'result'.</source>
       <translation>Cada ave, con su resultado en el campo 'result'.</translation>
     </message>
     <message>
       <source>Each page shows birds that look alike. Name some on each, and run it again.</source>
       <translation>Cada página muestra aves parecidas. Identifique algunas en cada una y ejecútelo de nuevo.</translation>
+    </message>
+    <message>
+      <source>Each photo's count, and how it was placed or why it was left out. A GeoPackage holds this too.</source>
+      <translation>El conteo de cada foto, y cómo se situó o por qué se descartó. Un GeoPackage también lo contiene.</translation>
     </message>
     <message>
       <source>Earlier review</source>
@@ -601,12 +733,20 @@ Las parcelas caen sobre todo donde se detectaron aves, pero todo el terreno cens
       <translation>Obteniendo el instalador</translation>
     </message>
     <message>
+      <source>Fewer are quicker, and 5 is enough. Left empty, all are searched.</source>
+      <translation>Con menos es más rápido, y 5 bastan. Si se deja vacío, se examinan todos.</translation>
+    </message>
+    <message>
       <source>Fewer birds than this make no colony.</source>
       <translation>Con menos aves no hay colonia.</translation>
     </message>
     <message>
       <source>Fewest labels for a species</source>
       <translation>Mínimo de etiquetas por especie</translation>
+    </message>
+    <message>
+      <source>Field of view</source>
+      <translation>Campo de visión</translation>
     </message>
     <message>
       <source>Find and count the birds of an orthomosaic.
@@ -617,12 +757,24 @@ The result has one feature a bird, with its species and a score from 0 to 1. Bir
 El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1. Las aves deben medir al menos 6 píxeles. El modelo predeterminado encuentra cualquier ave y la llama 'Ave sin identificar'; un modelo regional identifica especies.</translation>
     </message>
     <message>
+      <source>Find and track birds in flight, in videos or a live stream.
+
+Results are written as they come. Stopping the watch of a stream keeps what was found. A bird that leaves the view and returns is counted again.</source>
+      <translation>Encuentra y sigue aves en vuelo, en vídeos o en una transmisión en directo.
+
+Los resultados se escriben a medida que llegan. Al detener la observación de una transmisión se conserva lo encontrado. Un ave que sale de la vista y vuelve se cuenta de nuevo.</translation>
+    </message>
+    <message>
       <source>Finds and names the wading birds of Florida's Everglades. It is downloaded on first use, which needs the training tools. It is slow without a GPU.</source>
       <translation>Encuentra e identifica las aves zancudas de los Everglades de Florida. Se descarga en el primer uso, lo que requiere las herramientas de entrenamiento. Es lento sin GPU.</translation>
     </message>
     <message>
       <source>Finds birds in drone and aircraft imagery, and names none. It is downloaded on first use, which needs the training tools. It is slow without a GPU.</source>
       <translation>Encuentra aves en imágenes de dron y de avión, y no identifica ninguna. Se descarga en el primer uso, lo que requiere las herramientas de entrenamiento. Es lento sin GPU.</translation>
+    </message>
+    <message>
+      <source>Finds birds in flight in video, from 2 to about 50 px across. It is for the video tool, not for maps.</source>
+      <translation>Encuentra aves en vuelo en vídeo, de 2 a unos 50 px de ancho. Es para la herramienta de vídeo, no para mapas.</translation>
     </message>
     <message>
       <source>Finds birds seen from above, on ground, on water and in trees. It does not name them.</source>
@@ -633,8 +785,20 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Seleccione primero una capa de aves con un campo 'species'.</translation>
     </message>
     <message>
+      <source>Flight log</source>
+      <translation>Registro de vuelo</translation>
+    </message>
+    <message>
+      <source>Focal length, in mm</source>
+      <translation>Distancia focal, en mm</translation>
+    </message>
+    <message>
       <source>Folder for the tiles</source>
       <translation>Carpeta para las teselas</translation>
+    </message>
+    <message>
+      <source>Folder of photos</source>
+      <translation>Carpeta de fotos</translation>
     </message>
     <message>
       <source>Folder of wheels</source>
@@ -643,6 +807,14 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>Folds</source>
       <translation>Pliegues</translation>
+    </message>
+    <message>
+      <source>Frame rate</source>
+      <translation>Frecuencia de fotogramas</translation>
+    </message>
+    <message>
+      <source>Frames to search a second</source>
+      <translation>Fotogramas que examinar por segundo</translation>
     </message>
     <message>
       <source>From an orthomosaic to its birds, their colonies, the report and the zip for an agency, in one run.</source>
@@ -705,6 +877,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>A qué distancia de su etiqueta puede estar una detección, como 20cm en un mapa o 10px en imágenes.</translation>
     </message>
     <message>
+      <source>How far the take-off point lies above the birds' ground, as on a cliff. Negative if it lies below.</source>
+      <translation>A qué altura está el punto de despegue sobre el terreno de las aves, como en un acantilado. Negativa si está por debajo.</translation>
+    </message>
+    <message>
       <source>How their labels are written.</source>
       <translation>Cómo se escriben sus etiquetas.</translation>
     </message>
@@ -727,6 +903,26 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>In brackets: the birds that you have named so. A right click frees the key.</source>
       <translation>Entre paréntesis: las aves que usted ha identificado así. Un clic derecho libera la tecla.</translation>
+    </message>
+    <message>
+      <source>In degrees above the horizon.</source>
+      <translation>En grados sobre el horizonte.</translation>
+    </message>
+    <message>
+      <source>In degrees clockwise from true north.</source>
+      <translation>En grados, en sentido horario desde el norte geográfico.</translation>
+    </message>
+    <message>
+      <source>In degrees, from the left edge to the right.</source>
+      <translation>En grados, del borde izquierdo al derecho.</translation>
+    </message>
+    <message>
+      <source>In degrees, negative in the south.</source>
+      <translation>En grados, negativa al sur.</translation>
+    </message>
+    <message>
+      <source>In degrees, negative in the west.</source>
+      <translation>En grados, negativa al oeste.</translation>
     </message>
     <message>
       <source>In the map view</source>
@@ -757,8 +953,20 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Superó la prueba en este dispositivo: {}, a {:.0f} megapíxeles por segundo.</translation>
     </message>
     <message>
+      <source>It was edited during the run.</source>
+      <translation>Se editó durante la ejecución.</translation>
+    </message>
+    <message>
       <source>Its focal length, sensor width and photo width, such as 8.8mm 13.2mm 5472px. Left empty, the flight plan shows three common drones.</source>
       <translation>Su distancia focal, ancho del sensor y ancho de la foto, como 8.8mm 13.2mm 5472px. Si se deja vacío, el plan de vuelo muestra tres drones comunes.</translation>
+    </message>
+    <message>
+      <source>Its subfolders are searched too.</source>
+      <translation>También se examinan sus subcarpetas.</translation>
+    </message>
+    <message>
+      <source>Judge each bird by its looks alone, and not by its ground or neighbours. Try it where species mix.</source>
+      <translation>Juzga cada ave solo por su aspecto, y no por su suelo ni sus vecinas. Pruébelo donde se mezclan especies.</translation>
     </message>
     <message>
       <source>Keep the survey's plots, and add this many.</source>
@@ -771,6 +979,10 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
     <message>
       <source>Labels</source>
       <translation>Etiquetas</translation>
+    </message>
+    <message>
+      <source>Largest area</source>
+      <translation>Área máxima</translation>
     </message>
     <message>
       <source>Largest gap, in metres</source>
@@ -837,10 +1049,6 @@ El resultado tiene un objeto por ave, con su especie y una puntuación de 0 a 1.
       <translation>Registro</translation>
     </message>
     <message>
-      <source>Look only inside each bird's outline. Try it where species share their ground, or for another site.</source>
-      <translation>Mira solo dentro del contorno de cada ave. Pruébelo donde las especies comparten suelo, o para otro sitio.</translation>
-    </message>
-    <message>
       <source>Look-alike groups</source>
       <translation>Grupos de aves parecidas</translation>
     </message>
@@ -881,6 +1089,10 @@ Da a un archivo ONNX una ficha con su formato de salida, sus clases y su tamaño
       <translation>Marcado</translation>
     </message>
     <message>
+      <source>Mask</source>
+      <translation>Máscara</translation>
+    </message>
+    <message>
       <source>Matching</source>
       <translation>Emparejamiento</translation>
     </message>
@@ -891,6 +1103,10 @@ Da a un archivo ONNX una ficha con su formato de salida, sus clases y su tamaño
     <message>
       <source>Megapixels a second</source>
       <translation>Megapíxeles por segundo</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>Método</translation>
     </message>
     <message>
       <source>Minutes of training</source>
@@ -1025,12 +1241,32 @@ Las aves rechazadas le enseñan qué no es un ave. Nunca cambia un nombre dado p
       <translation>Observador</translation>
     </message>
     <message>
+      <source>Of a bird for 'motion', in square pixels.</source>
+      <translation>De un ave para 'motion', en píxeles cuadrados.</translation>
+    </message>
+    <message>
+      <source>OpenDroneMap poses</source>
+      <translation>Poses de OpenDroneMap</translation>
+    </message>
+    <message>
+      <source>Or a folder of videos or frames</source>
+      <translation>O una carpeta de vídeos o fotogramas</translation>
+    </message>
+    <message>
+      <source>Or the address of a live stream</source>
+      <translation>O la dirección de una transmisión en directo</translation>
+    </message>
+    <message>
       <source>Orthomosaic</source>
       <translation>Ortomosaico</translation>
     </message>
     <message>
       <source>Orthomosaics, plain images, or a folder of them.</source>
       <translation>Ortomosaicos, imágenes simples o una carpeta que los contenga.</translation>
+    </message>
+    <message>
+      <source>Orthomosaics, plain images, videos, or a folder of them.</source>
+      <translation>Ortomosaicos, imágenes simples, vídeos o una carpeta que los contenga.</translation>
     </message>
     <message>
       <source>Other</source>
@@ -1085,6 +1321,14 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Parejas por ave</translation>
     </message>
     <message>
+      <source>Photos placed</source>
+      <translation>Fotos situadas</translation>
+    </message>
+    <message>
+      <source>Photos that could not be placed</source>
+      <translation>Fotos que no pudieron situarse</translation>
+    </message>
+    <message>
       <source>Pictures in a step. Left empty, it suits the device.</source>
       <translation>Imágenes por paso. Si se deja vacío, se adapta al dispositivo.</translation>
     </message>
@@ -1107,6 +1351,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
     <message>
       <source>Plan the next flight</source>
       <translation>Planificar el próximo vuelo</translation>
+    </message>
+    <message>
+      <source>Plot of birds an hour</source>
+      <translation>Gráfico de aves por hora</translation>
     </message>
     <message>
       <source>Plot {} of {}. Click birds that were missed, and reject or rename those that are wrong.</source>
@@ -1169,6 +1417,18 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Parcela anterior</translation>
     </message>
     <message>
+      <source>QGIS keeps them out of its log and history.</source>
+      <translation>QGIS no los guarda en su registro ni en su historial.</translation>
+    </message>
+    <message>
+      <source>QGIS would log a password in the address. Give it under the advanced parameters instead.</source>
+      <translation>QGIS registraría una contraseña incluida en la dirección. Indíquela en los parámetros avanzados.</translation>
+    </message>
+    <message>
+      <source>Quick mosaic</source>
+      <translation>Mosaico rápido</translation>
+    </message>
+    <message>
       <source>RGB</source>
       <translation>RGB</translation>
     </message>
@@ -1183,6 +1443,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
     <message>
       <source>Recall</source>
       <translation>Exhaustividad</translation>
+    </message>
+    <message>
+      <source>Reconnect for</source>
+      <translation>Reconectar durante</translation>
     </message>
     <message>
       <source>Red, green and blue bands</source>
@@ -1301,6 +1565,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Ensayos de búsqueda</translation>
     </message>
     <message>
+      <source>Seconds watched</source>
+      <translation>Segundos observados</translation>
+    </message>
+    <message>
       <source>Seen</source>
       <translation>Vistas</translation>
     </message>
@@ -1341,8 +1609,16 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Sitio</translation>
     </message>
     <message>
+      <source>Smallest area</source>
+      <translation>Área mínima</translation>
+    </message>
+    <message>
       <source>Smallest colony</source>
       <translation>Colonia más pequeña</translation>
+    </message>
+    <message>
+      <source>Some of {} is in use. Close QGIS, and delete that folder.</source>
+      <translation>Parte de {} está en uso. Cierre QGIS y elimine esa carpeta.</translation>
     </message>
     <message>
       <source>Species</source>
@@ -1393,6 +1669,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Partición</translation>
     </message>
     <message>
+      <source>Start time</source>
+      <translation>Hora de inicio</translation>
+    </message>
+    <message>
       <source>Starting model</source>
       <translation>Modelo de partida</translation>
     </message>
@@ -1405,12 +1685,32 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Pasos</translation>
     </message>
     <message>
+      <source>Stop after this many seconds of each video or stream.</source>
+      <translation>Se detiene tras este número de segundos de cada vídeo o transmisión.</translation>
+    </message>
+    <message>
+      <source>Stream's user name and password</source>
+      <translation>Usuario y contraseña de la transmisión</translation>
+    </message>
+    <message>
       <source>Such as 45cm or 30px. Left empty, it is measured at the labels.</source>
       <translation>Como 45cm o 30px. Si se deja vacío, se mide en las etiquetas.</translation>
     </message>
     <message>
+      <source>Such as rtsp://camera/live. Cancel ends the watch, and keeps its files.</source>
+      <translation>Como rtsp://camera/live. Cancelar termina la observación y conserva sus archivos.</translation>
+    </message>
+    <message>
       <source>Survey GeoPackages, or any layers with a point for each bird. Several make a season.</source>
       <translation>GeoPackages de censo, o cualquier capa con un punto por ave. Varios forman una temporada.</translation>
+    </message>
+    <message>
+      <source>Table of photos</source>
+      <translation>Tabla de fotos</translation>
+    </message>
+    <message>
+      <source>Take-off height, in metres</source>
+      <translation>Altura de despegue, en metros</translation>
     </message>
     <message>
       <source>Target CRS</source>
@@ -1423,6 +1723,10 @@ About 100 points are a good start. For the best model and a true score, draw a f
       <translation>Enseñe sus aves a un modelo, con puntos o recuadros.
 
 Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluación fiel, dibuje algunos polígonos, con aves y sin ellas, marque todas las aves de su interior e indíquelos como áreas completas. En el resto, las aves sin marcar no perjudican. Las especies se aprenden del campo de especie de las etiquetas. Una ejecución detenida continúa al iniciarla de nuevo.</translation>
+    </message>
+    <message>
+      <source>Terrain model</source>
+      <translation>Modelo del terreno</translation>
     </message>
     <message>
       <source>Test and update</source>
@@ -1439,6 +1743,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
     <message>
       <source>That is outside the plot. A bird on the line belongs where its middle is.</source>
       <translation>Eso está fuera de la parcela. Un ave sobre la línea pertenece al lado donde está su centro.</translation>
+    </message>
+    <message>
+      <source>That login has no user name. Choose one of the kind 'Basic authentication'.</source>
+      <translation>Esas credenciales no tienen nombre de usuario. Elija unas del tipo 'Autenticación básica'.</translation>
     </message>
     <message>
       <source>The CRS of the shapefiles and the GeoPackage. Left empty, it is the birds' own.</source>
@@ -1461,6 +1769,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>La dirección del espejo de PyPI de su organización. Si se deja vacío, se sigue la configuración de pip.</translation>
     </message>
     <message>
+      <source>The cameras that OpenDroneMap solved: its shots.geojson or reconstruction.json.</source>
+      <translation>Las cámaras que calculó OpenDroneMap: su shots.geojson o reconstruction.json.</translation>
+    </message>
+    <message>
       <source>The checked plots, if they are not in the birds' own GeoPackage.</source>
       <translation>Las parcelas comprobadas, si no están en el GeoPackage de las aves.</translation>
     </message>
@@ -1473,8 +1785,16 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>El día del vuelo, como AAAA-MM-DD. Indique uno para todos los censos, o uno para cada uno.</translation>
     </message>
     <message>
+      <source>The detections as labels, to correct and train on.</source>
+      <translation>Las detecciones como etiquetas, para corregirlas y entrenar con ellas.</translation>
+    </message>
+    <message>
       <source>The download of the installer, uv, is damaged. Try again.</source>
       <translation>La descarga del instalador, uv, está dañada. Inténtelo de nuevo.</translation>
+    </message>
+    <message>
+      <source>The drone's photos as they come off its card, subfolders too.</source>
+      <translation>Las fotos del dron tal como salen de su tarjeta, incluidas las subcarpetas.</translation>
     </message>
     <message>
       <source>The earlier survey, or any layer of birds.</source>
@@ -1541,6 +1861,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>El campo que nombra la especie. Si se deja vacío, el llamado 'species' o 'label'.</translation>
     </message>
     <message>
+      <source>The frames a second that were taken. Left empty, each frame's own time is used.</source>
+      <translation>Los fotogramas por segundo que se grabaron. Si se deja vacío, se usa el tiempo propio de cada fotograma.</translation>
+    </message>
+    <message>
       <source>The ground size of a pixel that the model was trained on. Imagery is resampled to it.</source>
       <translation>El tamaño en el terreno del píxel con el que se entrenó el modelo. Las imágenes se remuestrean a él.</translation>
     </message>
@@ -1597,6 +1921,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>El mapa no muestra imágenes. Añada un ortomosaico y acérquese a algunas aves.</translation>
     </message>
     <message>
+      <source>The method that a model for video is taught. Left empty, it is 'temporal'. A folder of frames needs it.</source>
+      <translation>El método que se enseña a un modelo para vídeo. Si se deja vacío, 'temporal'. Una carpeta de fotogramas lo necesita.</translation>
+    </message>
+    <message>
       <source>The model that found the birds. Left empty, it is the one that the survey names.</source>
       <translation>El modelo que encontró las aves. Si se deja vacío, el que consta en el censo.</translation>
     </message>
@@ -1641,12 +1969,20 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>El resultado es temporal y se pierde al cerrar QGIS. Indique un archivo para conservarlo.</translation>
     </message>
     <message>
+      <source>The same as a picture.</source>
+      <translation>Lo mismo, como imagen.</translation>
+    </message>
+    <message>
       <source>The same report as a PDF too.</source>
       <translation>El mismo informe también en PDF.</translation>
     </message>
     <message>
       <source>The same seed draws the same plots.</source>
       <translation>La misma semilla sortea las mismas parcelas.</translation>
+    </message>
+    <message>
+      <source>The seconds to keep trying a stream that has dropped.</source>
+      <translation>Los segundos durante los que se reintenta una transmisión que se ha cortado.</translation>
     </message>
     <message>
       <source>The selected birds have no species. Name them, or press Space again to leave them so.</source>
@@ -1741,6 +2077,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>Tamaño de tesela</translation>
     </message>
     <message>
+      <source>Tiles</source>
+      <translation>Teselas</translation>
+    </message>
+    <message>
       <source>Tiles only</source>
       <translation>Solo teselas</translation>
     </message>
@@ -1751,6 +2091,10 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
     <message>
       <source>To check</source>
       <translation>Por comprobar</translation>
+    </message>
+    <message>
+      <source>Tracks</source>
+      <translation>Trayectorias</translation>
     </message>
     <message>
       <source>Train a model</source>
@@ -1821,6 +2165,30 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>Usar la {}. Añade CUDA: unos 2 GB.</translation>
     </message>
     <message>
+      <source>Use this 35 mm equivalent in place of the photos' own.</source>
+      <translation>Usa este equivalente en 35 mm en lugar del de las fotos.</translation>
+    </message>
+    <message>
+      <source>Use this in place of the photos' own. Straight down is -90.</source>
+      <translation>Usa este valor en lugar del de las fotos. En vertical hacia abajo es -90.</translation>
+    </message>
+    <message>
+      <source>Video file</source>
+      <translation>Archivo de vídeo</translation>
+    </message>
+    <message>
+      <source>Video files, folders of them, folders of frames, or the address of one live stream.</source>
+      <translation>Archivos de vídeo, carpetas de vídeos, carpetas de fotogramas o la dirección de una transmisión en directo.</translation>
+    </message>
+    <message>
+      <source>Video method</source>
+      <translation>Método de vídeo</translation>
+    </message>
+    <message>
+      <source>Videos</source>
+      <translation>Vídeos</translation>
+    </message>
+    <message>
       <source>Voting</source>
       <translation>Votación</translation>
     </message>
@@ -1849,8 +2217,16 @@ Unos 100 puntos son un buen comienzo. Para obtener el mejor modelo y una evaluac
       <translation>Lo que representan los puntos. Elija nidos solo si una persona marcó nidos.</translation>
     </message>
     <message>
+      <source>When the first frame was taken, as YYYY-MM-DD HH:MM:SS. Left empty, it is read from each video's name or tags.</source>
+      <translation>Cuándo se tomó el primer fotograma, como AAAA-MM-DD HH:MM:SS. Si se deja vacío, se lee del nombre o de los metadatos de cada vídeo.</translation>
+    </message>
+    <message>
       <source>Where it trains. 'auto' takes an NVIDIA GPU that works, or else the CPU.</source>
       <translation>Dónde se entrena. 'auto' usa una GPU NVIDIA que funcione o, si no, la CPU.</translation>
+    </message>
+    <message>
+      <source>Where the birds go. A GeoPackage keeps the whole survey.</source>
+      <translation>Dónde se guardan las aves. Un GeoPackage conserva todo el censo.</translation>
     </message>
     <message>
       <source>Where the birds go. A GeoPackage keeps the whole survey. Plain images need a CSV file.</source>
@@ -1915,6 +2291,10 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
     <message>
       <source>Write the tiles, and train nothing.</source>
       <translation>Escribe las teselas y no entrena nada.</translation>
+    </message>
+    <message>
+      <source>YOLOv4's width</source>
+      <translation>Anchura de YOLOv4</translation>
     </message>
     <message>
       <source>Your corrections stay, but the {} checked plots will no longer count. Draw new plots?</source>
@@ -2021,6 +2401,14 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
       <translation>faster-rcnn</translation>
     </message>
     <message>
+      <source>frame</source>
+      <translation>frame</translation>
+    </message>
+    <message>
+      <source>full</source>
+      <translation>full</translation>
+    </message>
+    <message>
       <source>imagenet</source>
       <translation>imagenet</translation>
     </message>
@@ -2031,6 +2419,10 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
     <message>
       <source>iou</source>
       <translation>iou</translation>
+    </message>
+    <message>
+      <source>motion</source>
+      <translation>motion</translation>
     </message>
     <message>
       <source>nests</source>
@@ -2071,6 +2463,14 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
     <message>
       <source>skip</source>
       <translation>omitir</translation>
+    </message>
+    <message>
+      <source>temporal</source>
+      <translation>temporal</translation>
+    </message>
+    <message>
+      <source>tiles</source>
+      <translation>tiles</translation>
     </message>
     <message>
       <source>torchvision</source>

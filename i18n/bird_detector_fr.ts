@@ -13,8 +13,20 @@
       <translation>'centres' est le réseau propre à Bird Detector et apprend en quelques minutes sur un portable. Les autres demandent un GPU et un marquage complet.</translation>
     </message>
     <message>
+      <source>'full' searches at full resolution. '2x2' resizes each quarter of the frame to the model.</source>
+      <translation>'full' explore en pleine résolution. '2x2' met chaque quart de la trame à la taille du modèle.</translation>
+    </message>
+    <message>
       <source>'install' also updates and repairs, and does only what is needed.</source>
       <translation>'install' met aussi à jour et répare, et ne fait que le nécessaire.</translation>
+    </message>
+    <message>
+      <source>'sky' finds birds in flight. An ONNX file works too, and several models vote.</source>
+      <translation>'sky' trouve les oiseaux en vol. Un fichier ONNX convient aussi, et plusieurs modèles votent.</translation>
+    </message>
+    <message>
+      <source>'temporal' compares each frame with its neighbours, and finds the most. 'tiles' looks at one frame, and 'frame' at one frame made smaller. 'motion' needs no model, but a fixed camera and a calm sky.</source>
+      <translation>'temporal' compare chaque trame à ses voisines et en trouve le plus. 'tiles' regarde une seule trame, et 'frame' une trame réduite. 'motion' se passe de modèle, mais demande une caméra fixe et un ciel calme.</translation>
     </message>
     <message>
       <source>'{}' is a web layer. Give the extent to search, such as the current map view.</source>
@@ -41,6 +53,14 @@
       <translation>0-255</translation>
     </message>
     <message>
+      <source>1 is the published network, from ImageNet. A narrower one starts from nothing. Left empty, it suits the device.</source>
+      <translation>1 est le réseau publié, issu d'ImageNet. Un réseau plus étroit part de zéro. Si vide, la valeur s'adapte au processeur.</translation>
+    </message>
+    <message>
+      <source>2x2</source>
+      <translation>2x2</translation>
+    </message>
+    <message>
       <source>95 % interval</source>
       <translation>Intervalle à 95 %</translation>
     </message>
@@ -53,8 +73,8 @@
       <translation>Un oiseau dont l'espèce est moins sûre que cela reste non identifié.</translation>
     </message>
     <message>
-      <source>A bundled model, or one that was trained from it.</source>
-      <translation>Un modèle fourni, ou un modèle entraîné à partir de lui.</translation>
+      <source>A bundled model, or one that was trained from it. For video, 'birds' stands for 'sky'.</source>
+      <translation>Un modèle fourni, ou un modèle entraîné à partir de lui. Pour la vidéo, 'birds' équivaut à 'sky'.</translation>
     </message>
     <message>
       <source>A commit, tag or branch on Hugging Face. Left empty, it is the newest.</source>
@@ -65,28 +85,52 @@
       <translation>Une copie du relevé avec les placettes. Indiquez le fichier du relevé lui-même pour les y ajouter.</translation>
     </message>
     <message>
+      <source>A copy of the video with the birds marked.</source>
+      <translation>Une copie de la vidéo avec les oiseaux marqués.</translation>
+    </message>
+    <message>
       <source>A detection is right if the boxes overlap (iou), if one's centre is in the other's box (centre), or if they are near (distance). 'auto' suits the labels.</source>
       <translation>Une détection est juste si les cadres se recouvrent (iou), si le centre de l'un est dans l'autre (centre) ou s'ils sont proches (distance). 'auto' s'adapte aux annotations.</translation>
+    </message>
+    <message>
+      <source>A folder for copies of the photos, with the birds counted in each drawn on it.</source>
+      <translation>Un dossier pour des copies des photos, avec sur chacune le dessin des oiseaux qui y sont comptés.</translation>
     </message>
     <message>
       <source>A layer cannot be read. Add it to the project again.</source>
       <translation>Une couche est illisible. Ajoutez-la de nouveau au projet.</translation>
     </message>
     <message>
-      <source>A layer with a point or a box on each marked bird, or a reviewed survey. For plain images: COCO, Pascal VOC, YOLO, DeepForest CSV or .bbx files.</source>
-      <translation>Une couche avec un point ou un cadre sur chaque oiseau marqué, ou un relevé vérifié. Pour les images simples : fichiers COCO, Pascal VOC, YOLO, CSV DeepForest ou .bbx.</translation>
+      <source>A layer with a point or a box on each marked bird, or a reviewed survey. For plain images: COCO, Pascal VOC, YOLO, DeepForest CSV or .bbx files. For videos: tables of frame, xmin, ymin, xmax and ymax.</source>
+      <translation>Une couche avec un point ou un cadre sur chaque oiseau marqué, ou un relevé vérifié. Pour les images simples : fichiers COCO, Pascal VOC, YOLO, CSV DeepForest ou .bbx. Pour les vidéos : tableaux avec frame, xmin, ymin, xmax et ymax.</translation>
     </message>
     <message>
       <source>A layer with a point or a box on each true bird, or a reviewed survey. For images and videos: COCO, Pascal VOC, YOLO, CSV or .bbx files.</source>
       <translation>Une couche avec un point ou un cadre sur chaque oiseau réel, ou un relevé vérifié. Pour les images et vidéos : fichiers COCO, Pascal VOC, YOLO, CSV ou .bbx.</translation>
     </message>
     <message>
+      <source>A map layer of the direction and time of each bird. It needs the camera's position, direction and field of view.</source>
+      <translation>Une couche avec la direction et l'heure de chaque oiseau. Elle demande la position, la direction et le champ de vision de la caméra.</translation>
+    </message>
+    <message>
       <source>A page that any browser opens.</source>
       <translation>Une page que tout navigateur ouvre.</translation>
     </message>
     <message>
+      <source>A picture of the camera's view, painted black over what to ignore, such as rotors or trees.</source>
+      <translation>Une image de la vue de la caméra, peinte en noir sur ce qu'il faut ignorer, comme des rotors ou des arbres.</translation>
+    </message>
+    <message>
+      <source>A picture of the ground to see the birds on.</source>
+      <translation>Une image du terrain sur laquelle voir les oiseaux.</translation>
+    </message>
+    <message>
       <source>A raster of birds a square metre. Left empty, it goes beside the outlines.</source>
       <translation>Un raster d'oiseaux par mètre carré. Si vide, il est placé à côté des contours.</translation>
+    </message>
+    <message>
+      <source>A raster of the ground's heights. Left empty, they are found from the photos.</source>
+      <translation>Un raster des altitudes du terrain. Si vide, elles sont déduites des photos.</translation>
     </message>
     <message>
       <source>A review is kept in a survey GeoPackage. Save a copy of this layer as one.</source>
@@ -95,6 +139,18 @@
     <message>
       <source>A reviewed survey of the same imagery. Its confirmed, named, added and rejected birds are carried over.</source>
       <translation>Un relevé vérifié de la même imagerie. Ses oiseaux confirmés, nommés, ajoutés et rejetés sont repris.</translation>
+    </message>
+    <message>
+      <source>A row for each bird in each frame. The tracks and the birds an hour go beside it.</source>
+      <translation>Une ligne par oiseau dans chaque trame. Les trajectoires et les oiseaux par heure sont placés à côté.</translation>
+    </message>
+    <message>
+      <source>A row for each bird's flight through the view.</source>
+      <translation>Une ligne par passage d'un oiseau dans la vue.</translation>
+    </message>
+    <message>
+      <source>A row for each hour, with the time that was watched.</source>
+      <translation>Une ligne par heure, avec la durée observée.</translation>
     </message>
     <message>
       <source>A species and its factor, such as Royal Tern=0.67. Without a factor, no pairs are reported.</source>
@@ -111,6 +167,10 @@
     <message>
       <source>A table with a row for each species, in each zone.</source>
       <translation>Un tableau avec une ligne par espèce, dans chaque zone.</translation>
+    </message>
+    <message>
+      <source>A table with each photo's name, latitude and longitude, and if known its height, yaw, pitch and roll.</source>
+      <translation>Un tableau avec le nom, la latitude et la longitude de chaque photo et, s'ils sont connus, sa hauteur, son lacet, son tangage et son roulis.</translation>
     </message>
     <message>
       <source>A table with our names in the column 'field', and the agency's in the column 'name'.</source>
@@ -209,6 +269,14 @@
       <translation>Un fichier ONNX, des poids torchvision ou DeepForest, ou un nom sur Hugging Face tel que weecology/deepforest-bird.</translation>
     </message>
     <message>
+      <source>Annotated photos</source>
+      <translation>Photos annotées</translation>
+    </message>
+    <message>
+      <source>Annotated video</source>
+      <translation>Vidéo annotée</translation>
+    </message>
+    <message>
       <source>Another model file…</source>
       <translation>Autre fichier de modèle…</translation>
     </message>
@@ -243,6 +311,10 @@
     <message>
       <source>Batch size</source>
       <translation>Taille du lot</translation>
+    </message>
+    <message>
+      <source>Bearings</source>
+      <translation>Azimuts</translation>
     </message>
     <message>
       <source>Before</source>
@@ -285,8 +357,16 @@ Il s'installe dans un dossier privé de votre profil QGIS. Il ne demande aucun d
       <translation>Oiseaux</translation>
     </message>
     <message>
+      <source>Birds an hour</source>
+      <translation>Oiseaux par heure</translation>
+    </message>
+    <message>
       <source>Birds in colonies</source>
       <translation>Oiseaux en colonies</translation>
+    </message>
+    <message>
+      <source>Birds in flight</source>
+      <translation>Oiseaux en vol</translation>
     </message>
     <message>
       <source>Birds in the plots</source>
@@ -311,6 +391,26 @@ Il s'installe dans un dossier privé de votre profil QGIS. Il ne demande aucun d
     <message>
       <source>Camera</source>
       <translation>Appareil photo</translation>
+    </message>
+    <message>
+      <source>Camera direction</source>
+      <translation>Direction de la caméra</translation>
+    </message>
+    <message>
+      <source>Camera latitude</source>
+      <translation>Latitude de la caméra</translation>
+    </message>
+    <message>
+      <source>Camera longitude</source>
+      <translation>Longitude de la caméra</translation>
+    </message>
+    <message>
+      <source>Camera pitch, in degrees</source>
+      <translation>Tangage de l'appareil photo, en degrés</translation>
+    </message>
+    <message>
+      <source>Camera tilt</source>
+      <translation>Inclinaison de la caméra</translation>
     </message>
     <message>
       <source>Cancel</source>
@@ -433,6 +533,14 @@ L'évolution a un intervalle si les deux relevés ont des placettes contrôlées
       <translation>Compter</translation>
     </message>
     <message>
+      <source>Count a whole flight from its raw photos, each bird once.
+
+No orthomosaic is needed. The photos are placed by their GPS tags and lined up by what they show, and each piece of ground is searched in one photo. Photos that cannot be placed are listed with the reason.</source>
+      <translation>Compte un vol entier à partir de ses photos brutes, chaque oiseau une seule fois.
+
+Aucune orthomosaïque n'est nécessaire. Les photos sont placées d'après leurs balises GPS et alignées d'après ce qu'elles montrent, et chaque portion de terrain est explorée dans une seule photo. Les photos impossibles à placer sont listées avec la raison.</translation>
+    </message>
+    <message>
       <source>Count birds</source>
       <translation>Compter les oiseaux</translation>
     </message>
@@ -513,12 +621,24 @@ Les oiseaux rejetés sont exclus. Si des placettes ont été contrôlées, chaqu
       <translation>Détecter les oiseaux</translation>
     </message>
     <message>
+      <source>Detect birds in drone photos</source>
+      <translation>Détecter les oiseaux dans des photos de drone</translation>
+    </message>
+    <message>
       <source>Detect birds in the current view</source>
       <translation>Détecter les oiseaux dans la vue actuelle</translation>
     </message>
     <message>
+      <source>Detect birds in video</source>
+      <translation>Détecter les oiseaux dans une vidéo</translation>
+    </message>
+    <message>
       <source>Detected birds</source>
       <translation>Oiseaux détectés</translation>
+    </message>
+    <message>
+      <source>Detections</source>
+      <translation>Détections</translation>
     </message>
     <message>
       <source>Device</source>
@@ -531,6 +651,10 @@ Les oiseaux rejetés sont exclus. Si des placettes ont été contrôlées, chaqu
     <message>
       <source>Downloading and installing the engine</source>
       <translation>Téléchargement et installation du moteur</translation>
+    </message>
+    <message>
+      <source>Draft labels</source>
+      <translation>Ébauche d'annotations</translation>
     </message>
     <message>
       <source>Draw new plots</source>
@@ -561,12 +685,20 @@ Les placettes tombent surtout là où des oiseaux ont été détectés, mais tou
       <translation>Recouvrement des doublons</translation>
     </message>
     <message>
+      <source>Duration</source>
+      <translation>Durée</translation>
+    </message>
+    <message>
       <source>Each bird, with how it fared in the field 'result'.</source>
       <translation>Chaque oiseau, avec son résultat dans le champ 'result'.</translation>
     </message>
     <message>
       <source>Each page shows birds that look alike. Name some on each, and run it again.</source>
       <translation>Chaque page montre des oiseaux qui se ressemblent. Nommez-en quelques-uns sur chacune, puis relancez.</translation>
+    </message>
+    <message>
+      <source>Each photo's count, and how it was placed or why it was left out. A GeoPackage holds this too.</source>
+      <translation>L'effectif de chaque photo, et comment elle a été placée ou pourquoi elle a été écartée. Un GeoPackage le contient aussi.</translation>
     </message>
     <message>
       <source>Earlier review</source>
@@ -601,12 +733,20 @@ Les placettes tombent surtout là où des oiseaux ont été détectés, mais tou
       <translation>Récupération de l'installateur</translation>
     </message>
     <message>
+      <source>Fewer are quicker, and 5 is enough. Left empty, all are searched.</source>
+      <translation>Moins il y en a, plus c'est rapide, et 5 suffisent. Si vide, toutes sont explorées.</translation>
+    </message>
+    <message>
       <source>Fewer birds than this make no colony.</source>
       <translation>En dessous de ce nombre d'oiseaux, il n'y a pas de colonie.</translation>
     </message>
     <message>
       <source>Fewest labels for a species</source>
       <translation>Minimum d'annotations par espèce</translation>
+    </message>
+    <message>
+      <source>Field of view</source>
+      <translation>Champ de vision</translation>
     </message>
     <message>
       <source>Find and count the birds of an orthomosaic.
@@ -617,12 +757,24 @@ The result has one feature a bird, with its species and a score from 0 to 1. Bir
 Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. Les oiseaux doivent mesurer au moins 6 pixels. Le modèle par défaut trouve tout oiseau et l'appelle 'Oiseau non identifié' ; un modèle régional nomme les espèces.</translation>
     </message>
     <message>
+      <source>Find and track birds in flight, in videos or a live stream.
+
+Results are written as they come. Stopping the watch of a stream keeps what was found. A bird that leaves the view and returns is counted again.</source>
+      <translation>Trouve et suit les oiseaux en vol, dans des vidéos ou un flux en direct.
+
+Les résultats sont écrits au fur et à mesure. Arrêter l'observation d'un flux conserve ce qui a été trouvé. Un oiseau qui quitte la vue et revient est compté de nouveau.</translation>
+    </message>
+    <message>
       <source>Finds and names the wading birds of Florida's Everglades. It is downloaded on first use, which needs the training tools. It is slow without a GPU.</source>
       <translation>Trouve et nomme les échassiers des Everglades, en Floride. Il est téléchargé à la première utilisation, ce qui demande les outils d'entraînement. Il est lent sans GPU.</translation>
     </message>
     <message>
       <source>Finds birds in drone and aircraft imagery, and names none. It is downloaded on first use, which needs the training tools. It is slow without a GPU.</source>
       <translation>Trouve les oiseaux dans les images de drone et d'avion, et n'en nomme aucun. Il est téléchargé à la première utilisation, ce qui demande les outils d'entraînement. Il est lent sans GPU.</translation>
+    </message>
+    <message>
+      <source>Finds birds in flight in video, from 2 to about 50 px across. It is for the video tool, not for maps.</source>
+      <translation>Trouve les oiseaux en vol dans une vidéo, de 2 à environ 50 px de large. Il est destiné à l'outil vidéo, pas aux cartes.</translation>
     </message>
     <message>
       <source>Finds birds seen from above, on ground, on water and in trees. It does not name them.</source>
@@ -633,8 +785,20 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Sélectionnez d'abord une couche d'oiseaux avec un champ 'species'.</translation>
     </message>
     <message>
+      <source>Flight log</source>
+      <translation>Journal de vol</translation>
+    </message>
+    <message>
+      <source>Focal length, in mm</source>
+      <translation>Focale, en mm</translation>
+    </message>
+    <message>
       <source>Folder for the tiles</source>
       <translation>Dossier des tuiles</translation>
+    </message>
+    <message>
+      <source>Folder of photos</source>
+      <translation>Dossier de photos</translation>
     </message>
     <message>
       <source>Folder of wheels</source>
@@ -643,6 +807,14 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>Folds</source>
       <translation>Plis</translation>
+    </message>
+    <message>
+      <source>Frame rate</source>
+      <translation>Fréquence des trames</translation>
+    </message>
+    <message>
+      <source>Frames to search a second</source>
+      <translation>Trames à explorer par seconde</translation>
     </message>
     <message>
       <source>From an orthomosaic to its birds, their colonies, the report and the zip for an agency, in one run.</source>
@@ -705,6 +877,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>La distance permise entre une détection et son annotation, par exemple 20cm sur une carte ou 10px dans des images.</translation>
     </message>
     <message>
+      <source>How far the take-off point lies above the birds' ground, as on a cliff. Negative if it lies below.</source>
+      <translation>La hauteur du point de décollage au-dessus du terrain des oiseaux, comme sur une falaise. Négative s'il est en dessous.</translation>
+    </message>
+    <message>
       <source>How their labels are written.</source>
       <translation>La façon dont leurs annotations sont écrites.</translation>
     </message>
@@ -727,6 +903,26 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>In brackets: the birds that you have named so. A right click frees the key.</source>
       <translation>Entre parenthèses : les oiseaux que vous avez nommés ainsi. Un clic droit libère la touche.</translation>
+    </message>
+    <message>
+      <source>In degrees above the horizon.</source>
+      <translation>En degrés au-dessus de l'horizon.</translation>
+    </message>
+    <message>
+      <source>In degrees clockwise from true north.</source>
+      <translation>En degrés, dans le sens horaire depuis le nord géographique.</translation>
+    </message>
+    <message>
+      <source>In degrees, from the left edge to the right.</source>
+      <translation>En degrés, du bord gauche au bord droit.</translation>
+    </message>
+    <message>
+      <source>In degrees, negative in the south.</source>
+      <translation>En degrés, négative au sud.</translation>
+    </message>
+    <message>
+      <source>In degrees, negative in the west.</source>
+      <translation>En degrés, négative à l'ouest.</translation>
     </message>
     <message>
       <source>In the map view</source>
@@ -757,8 +953,20 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Il a réussi son test sur ce processeur : {}, à {:.0f} mégapixels par seconde.</translation>
     </message>
     <message>
+      <source>It was edited during the run.</source>
+      <translation>Il a été modifié pendant l'exécution.</translation>
+    </message>
+    <message>
       <source>Its focal length, sensor width and photo width, such as 8.8mm 13.2mm 5472px. Left empty, the flight plan shows three common drones.</source>
       <translation>Sa focale, la largeur du capteur et celle de la photo, par exemple 8.8mm 13.2mm 5472px. Si vide, le plan de vol montre trois drones courants.</translation>
+    </message>
+    <message>
+      <source>Its subfolders are searched too.</source>
+      <translation>Ses sous-dossiers sont aussi explorés.</translation>
+    </message>
+    <message>
+      <source>Judge each bird by its looks alone, and not by its ground or neighbours. Try it where species mix.</source>
+      <translation>Juge chaque oiseau sur son seul aspect, et non sur le sol ou ses voisins. À essayer là où les espèces se mêlent.</translation>
     </message>
     <message>
       <source>Keep the survey's plots, and add this many.</source>
@@ -771,6 +979,10 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
     <message>
       <source>Labels</source>
       <translation>Annotations</translation>
+    </message>
+    <message>
+      <source>Largest area</source>
+      <translation>Surface maximale</translation>
     </message>
     <message>
       <source>Largest gap, in metres</source>
@@ -837,10 +1049,6 @@ Le résultat a une entité par oiseau, avec son espèce et un score de 0 à 1. L
       <translation>Journal</translation>
     </message>
     <message>
-      <source>Look only inside each bird's outline. Try it where species share their ground, or for another site.</source>
-      <translation>Ne regarde qu'à l'intérieur du contour de chaque oiseau. À essayer quand des espèces partagent le même sol, ou pour un autre site.</translation>
-    </message>
-    <message>
       <source>Look-alike groups</source>
       <translation>Groupes d'oiseaux semblables</translation>
     </message>
@@ -881,6 +1089,10 @@ Donne à un fichier ONNX une fiche avec son format de sortie, ses classes et sa 
       <translation>Marquage</translation>
     </message>
     <message>
+      <source>Mask</source>
+      <translation>Masque</translation>
+    </message>
+    <message>
       <source>Matching</source>
       <translation>Appariement</translation>
     </message>
@@ -891,6 +1103,10 @@ Donne à un fichier ONNX une fiche avec son format de sortie, ses classes et sa 
     <message>
       <source>Megapixels a second</source>
       <translation>Mégapixels par seconde</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>Méthode</translation>
     </message>
     <message>
       <source>Minutes of training</source>
@@ -1025,12 +1241,32 @@ Les oiseaux rejetés lui apprennent ce qui n'est pas un oiseau. Il ne change jam
       <translation>Observateur</translation>
     </message>
     <message>
+      <source>Of a bird for 'motion', in square pixels.</source>
+      <translation>D'un oiseau pour 'motion', en pixels carrés.</translation>
+    </message>
+    <message>
+      <source>OpenDroneMap poses</source>
+      <translation>Poses d'OpenDroneMap</translation>
+    </message>
+    <message>
+      <source>Or a folder of videos or frames</source>
+      <translation>Ou un dossier de vidéos ou de trames</translation>
+    </message>
+    <message>
+      <source>Or the address of a live stream</source>
+      <translation>Ou l'adresse d'un flux en direct</translation>
+    </message>
+    <message>
       <source>Orthomosaic</source>
       <translation>Orthomosaïque</translation>
     </message>
     <message>
       <source>Orthomosaics, plain images, or a folder of them.</source>
       <translation>Des orthomosaïques, des images simples, ou un dossier qui en contient.</translation>
+    </message>
+    <message>
+      <source>Orthomosaics, plain images, videos, or a folder of them.</source>
+      <translation>Des orthomosaïques, des images simples, des vidéos, ou un dossier qui en contient.</translation>
     </message>
     <message>
       <source>Other</source>
@@ -1085,6 +1321,14 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Couples par oiseau</translation>
     </message>
     <message>
+      <source>Photos placed</source>
+      <translation>Photos placées</translation>
+    </message>
+    <message>
+      <source>Photos that could not be placed</source>
+      <translation>Photos impossibles à placer</translation>
+    </message>
+    <message>
       <source>Pictures in a step. Left empty, it suits the device.</source>
       <translation>Images par étape. Si vide, la valeur s'adapte au processeur.</translation>
     </message>
@@ -1107,6 +1351,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
     <message>
       <source>Plan the next flight</source>
       <translation>Préparer le prochain vol</translation>
+    </message>
+    <message>
+      <source>Plot of birds an hour</source>
+      <translation>Graphique des oiseaux par heure</translation>
     </message>
     <message>
       <source>Plot {} of {}. Click birds that were missed, and reject or rename those that are wrong.</source>
@@ -1169,6 +1417,18 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Placette précédente</translation>
     </message>
     <message>
+      <source>QGIS keeps them out of its log and history.</source>
+      <translation>QGIS ne les inscrit ni dans son journal ni dans son historique.</translation>
+    </message>
+    <message>
+      <source>QGIS would log a password in the address. Give it under the advanced parameters instead.</source>
+      <translation>QGIS inscrirait dans son journal un mot de passe placé dans l'adresse. Indiquez-le plutôt dans les paramètres avancés.</translation>
+    </message>
+    <message>
+      <source>Quick mosaic</source>
+      <translation>Mosaïque rapide</translation>
+    </message>
+    <message>
       <source>RGB</source>
       <translation>RGB</translation>
     </message>
@@ -1183,6 +1443,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
     <message>
       <source>Recall</source>
       <translation>Rappel</translation>
+    </message>
+    <message>
+      <source>Reconnect for</source>
+      <translation>Se reconnecter pendant</translation>
     </message>
     <message>
       <source>Red, green and blue bands</source>
@@ -1301,6 +1565,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Essais de recherche</translation>
     </message>
     <message>
+      <source>Seconds watched</source>
+      <translation>Secondes observées</translation>
+    </message>
+    <message>
       <source>Seen</source>
       <translation>Vus</translation>
     </message>
@@ -1341,8 +1609,16 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Site</translation>
     </message>
     <message>
+      <source>Smallest area</source>
+      <translation>Surface minimale</translation>
+    </message>
+    <message>
       <source>Smallest colony</source>
       <translation>Plus petite colonie</translation>
+    </message>
+    <message>
+      <source>Some of {} is in use. Close QGIS, and delete that folder.</source>
+      <translation>Une partie de {} est en cours d'utilisation. Fermez QGIS et supprimez ce dossier.</translation>
     </message>
     <message>
       <source>Species</source>
@@ -1393,6 +1669,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Partition</translation>
     </message>
     <message>
+      <source>Start time</source>
+      <translation>Heure de début</translation>
+    </message>
+    <message>
       <source>Starting model</source>
       <translation>Modèle de départ</translation>
     </message>
@@ -1405,12 +1685,32 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Étapes</translation>
     </message>
     <message>
+      <source>Stop after this many seconds of each video or stream.</source>
+      <translation>S'arrête après ce nombre de secondes de chaque vidéo ou flux.</translation>
+    </message>
+    <message>
+      <source>Stream's user name and password</source>
+      <translation>Nom d'utilisateur et mot de passe du flux</translation>
+    </message>
+    <message>
       <source>Such as 45cm or 30px. Left empty, it is measured at the labels.</source>
       <translation>Par exemple 45cm ou 30px. Si vide, elle est mesurée sur les annotations.</translation>
     </message>
     <message>
+      <source>Such as rtsp://camera/live. Cancel ends the watch, and keeps its files.</source>
+      <translation>Par exemple rtsp://camera/live. Annuler met fin à l'observation et conserve ses fichiers.</translation>
+    </message>
+    <message>
       <source>Survey GeoPackages, or any layers with a point for each bird. Several make a season.</source>
       <translation>Des GeoPackages de relevé, ou toutes couches avec un point par oiseau. Plusieurs forment une saison.</translation>
+    </message>
+    <message>
+      <source>Table of photos</source>
+      <translation>Tableau des photos</translation>
+    </message>
+    <message>
+      <source>Take-off height, in metres</source>
+      <translation>Hauteur de décollage, en mètres</translation>
     </message>
     <message>
       <source>Target CRS</source>
@@ -1423,6 +1723,10 @@ About 100 points are a good start. For the best model and a true score, draw a f
       <translation>Apprenez vos oiseaux à un modèle, à partir de points ou de cadres.
 
 Une centaine de points est un bon début. Pour le meilleur modèle et une évaluation fidèle, tracez quelques polygones, avec et sans oiseaux, marquez-y chaque oiseau, et donnez-les comme zones complètes. Ailleurs, les oiseaux non marqués ne nuisent pas. Les espèces sont apprises du champ de l'espèce des annotations. Un calcul interrompu reprend quand on le relance.</translation>
+    </message>
+    <message>
+      <source>Terrain model</source>
+      <translation>Modèle de terrain</translation>
     </message>
     <message>
       <source>Test and update</source>
@@ -1439,6 +1743,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
     <message>
       <source>That is outside the plot. A bird on the line belongs where its middle is.</source>
       <translation>C'est hors de la placette. Un oiseau sur la limite appartient au côté où se trouve son milieu.</translation>
+    </message>
+    <message>
+      <source>That login has no user name. Choose one of the kind 'Basic authentication'.</source>
+      <translation>Ces identifiants n'ont pas de nom d'utilisateur. Choisissez-en du type 'Authentification basique'.</translation>
     </message>
     <message>
       <source>The CRS of the shapefiles and the GeoPackage. Left empty, it is the birds' own.</source>
@@ -1461,6 +1769,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>L'adresse du miroir PyPI de votre organisation. Si vide, les réglages de pip sont suivis.</translation>
     </message>
     <message>
+      <source>The cameras that OpenDroneMap solved: its shots.geojson or reconstruction.json.</source>
+      <translation>Les prises de vue calculées par OpenDroneMap : son shots.geojson ou reconstruction.json.</translation>
+    </message>
+    <message>
       <source>The checked plots, if they are not in the birds' own GeoPackage.</source>
       <translation>Les placettes contrôlées, si elles ne sont pas dans le GeoPackage des oiseaux.</translation>
     </message>
@@ -1473,8 +1785,16 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Le jour du vol, au format AAAA-MM-JJ. Une valeur pour tous les relevés, ou une pour chacun.</translation>
     </message>
     <message>
+      <source>The detections as labels, to correct and train on.</source>
+      <translation>Les détections sous forme d'annotations, à corriger puis à utiliser pour l'entraînement.</translation>
+    </message>
+    <message>
       <source>The download of the installer, uv, is damaged. Try again.</source>
       <translation>Le téléchargement de l'installateur, uv, est endommagé. Réessayez.</translation>
+    </message>
+    <message>
+      <source>The drone's photos as they come off its card, subfolders too.</source>
+      <translation>Les photos du drone telles qu'elles sortent de sa carte, sous-dossiers compris.</translation>
     </message>
     <message>
       <source>The earlier survey, or any layer of birds.</source>
@@ -1541,6 +1861,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Le champ qui nomme l'espèce. Si vide, celui qui s'appelle 'species' ou 'label'.</translation>
     </message>
     <message>
+      <source>The frames a second that were taken. Left empty, each frame's own time is used.</source>
+      <translation>Le nombre de trames prises par seconde. Si vide, l'horodatage de chaque trame est utilisé.</translation>
+    </message>
+    <message>
       <source>The ground size of a pixel that the model was trained on. Imagery is resampled to it.</source>
       <translation>La taille au sol du pixel avec lequel le modèle a été entraîné. L'imagerie y est rééchantillonnée.</translation>
     </message>
@@ -1597,6 +1921,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>La carte ne montre aucune imagerie. Ajoutez une orthomosaïque et zoomez sur des oiseaux.</translation>
     </message>
     <message>
+      <source>The method that a model for video is taught. Left empty, it is 'temporal'. A folder of frames needs it.</source>
+      <translation>La méthode enseignée à un modèle pour la vidéo. Si vide, 'temporal'. Un dossier de trames l'exige.</translation>
+    </message>
+    <message>
       <source>The model that found the birds. Left empty, it is the one that the survey names.</source>
       <translation>Le modèle qui a trouvé les oiseaux. Si vide, celui que le relevé indique.</translation>
     </message>
@@ -1641,12 +1969,20 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Le résultat est temporaire et sera perdu à la fermeture de QGIS. Indiquez un fichier pour le conserver.</translation>
     </message>
     <message>
+      <source>The same as a picture.</source>
+      <translation>La même chose, en image.</translation>
+    </message>
+    <message>
       <source>The same report as a PDF too.</source>
       <translation>Le même rapport, aussi en PDF.</translation>
     </message>
     <message>
       <source>The same seed draws the same plots.</source>
       <translation>La même graine tire les mêmes placettes.</translation>
+    </message>
+    <message>
+      <source>The seconds to keep trying a stream that has dropped.</source>
+      <translation>Le nombre de secondes pendant lesquelles réessayer un flux interrompu.</translation>
     </message>
     <message>
       <source>The selected birds have no species. Name them, or press Space again to leave them so.</source>
@@ -1741,6 +2077,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Taille des tuiles</translation>
     </message>
     <message>
+      <source>Tiles</source>
+      <translation>Tuiles</translation>
+    </message>
+    <message>
       <source>Tiles only</source>
       <translation>Tuiles seulement</translation>
     </message>
@@ -1751,6 +2091,10 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
     <message>
       <source>To check</source>
       <translation>À contrôler</translation>
+    </message>
+    <message>
+      <source>Tracks</source>
+      <translation>Trajectoires</translation>
     </message>
     <message>
       <source>Train a model</source>
@@ -1821,6 +2165,30 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Utiliser la {}. Ajoute CUDA : environ 2 Go.</translation>
     </message>
     <message>
+      <source>Use this 35 mm equivalent in place of the photos' own.</source>
+      <translation>Utilise cet équivalent 35 mm à la place de celui des photos.</translation>
+    </message>
+    <message>
+      <source>Use this in place of the photos' own. Straight down is -90.</source>
+      <translation>Utilise cette valeur à la place de celle des photos. La verticale vers le bas est -90.</translation>
+    </message>
+    <message>
+      <source>Video file</source>
+      <translation>Fichier vidéo</translation>
+    </message>
+    <message>
+      <source>Video files, folders of them, folders of frames, or the address of one live stream.</source>
+      <translation>Des fichiers vidéo, des dossiers de vidéos, des dossiers de trames, ou l'adresse d'un flux en direct.</translation>
+    </message>
+    <message>
+      <source>Video method</source>
+      <translation>Méthode vidéo</translation>
+    </message>
+    <message>
+      <source>Videos</source>
+      <translation>Vidéos</translation>
+    </message>
+    <message>
       <source>Voting</source>
       <translation>Vote</translation>
     </message>
@@ -1849,8 +2217,16 @@ Une centaine de points est un bon début. Pour le meilleur modèle et une évalu
       <translation>Ce que représentent les points. Ne choisissez nids que si une personne a marqué des nids.</translation>
     </message>
     <message>
+      <source>When the first frame was taken, as YYYY-MM-DD HH:MM:SS. Left empty, it is read from each video's name or tags.</source>
+      <translation>Le moment où la première trame a été prise, au format AAAA-MM-JJ HH:MM:SS. Si vide, il est lu dans le nom ou les métadonnées de chaque vidéo.</translation>
+    </message>
+    <message>
       <source>Where it trains. 'auto' takes an NVIDIA GPU that works, or else the CPU.</source>
       <translation>Où se fait l'entraînement. 'auto' prend un GPU NVIDIA qui fonctionne, ou à défaut le CPU.</translation>
+    </message>
+    <message>
+      <source>Where the birds go. A GeoPackage keeps the whole survey.</source>
+      <translation>Où vont les oiseaux. Un GeoPackage conserve tout le relevé.</translation>
     </message>
     <message>
       <source>Where the birds go. A GeoPackage keeps the whole survey. Plain images need a CSV file.</source>
@@ -1915,6 +2291,10 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
     <message>
       <source>Write the tiles, and train nothing.</source>
       <translation>Écrit les tuiles, sans rien entraîner.</translation>
+    </message>
+    <message>
+      <source>YOLOv4's width</source>
+      <translation>Largeur de YOLOv4</translation>
     </message>
     <message>
       <source>Your corrections stay, but the {} checked plots will no longer count. Draw new plots?</source>
@@ -2021,6 +2401,14 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
       <translation>faster-rcnn</translation>
     </message>
     <message>
+      <source>frame</source>
+      <translation>frame</translation>
+    </message>
+    <message>
+      <source>full</source>
+      <translation>full</translation>
+    </message>
+    <message>
       <source>imagenet</source>
       <translation>imagenet</translation>
     </message>
@@ -2031,6 +2419,10 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
     <message>
       <source>iou</source>
       <translation>iou</translation>
+    </message>
+    <message>
+      <source>motion</source>
+      <translation>motion</translation>
     </message>
     <message>
       <source>nests</source>
@@ -2071,6 +2463,14 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
     <message>
       <source>skip</source>
       <translation>ignorer</translation>
+    </message>
+    <message>
+      <source>temporal</source>
+      <translation>temporal</translation>
+    </message>
+    <message>
+      <source>tiles</source>
+      <translation>tiles</translation>
     </message>
     <message>
       <source>torchvision</source>
