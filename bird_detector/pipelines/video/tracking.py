@@ -211,7 +211,7 @@ class Tracker:
         It may also be a new flock. So par passes its usual limit only among many weak detections, as cloud gives.
         """
         settings, (low, high) = self._settings, self._settings.par
-        weak = np.count_nonzero((unexplained > low) & (unexplained < high))
+        weak = int(np.count_nonzero((unexplained > low) & (unexplained < high)))
         self._clutter.append((unexplained[1] if len(unexplained) > 1 else 0, weak))
         clutter, weak = np.mean(self._clutter, axis=0)
         high += min(0.1 * np.log2(max(weak / settings.crowd, 1)), 0.25)
