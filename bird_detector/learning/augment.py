@@ -30,6 +30,7 @@ class Variety:
     oversample: float = 0.5  #: 0 draws classes as often as they occur, 1 draws them all equally often
     colour: float = 0.5  #: the strength of changes in light and colour, from 0 to 1
     coarsen: float = 0.1  #: the share of crops that lose resolution, as if taken from higher up
+    grey: float = 0.0  #: the share of crops with no colour
     splice: float = 0.0  #: the share of crops with a piece of another in them, so that surroundings tell less
     retouch: Retouch | None = None
 
@@ -83,6 +84,8 @@ class Cropper:
         if self.variety.retouch:
             crop = self.variety.retouch(crop, rng)
         pixels = _relight(crop.pixels, self.variety.colour, rng)
+        if self.variety.grey and rng.random() < self.variety.grey:
+            pixels = cv2.transform(pixels, np.tile(_LUMA, (3, 1)))
         length = float(np.median(crop.sizes.max(1))) if len(crop.boxes) else 20.0
         coarsest = max(length / _SHORTEST_BIRD, 1) if rng.random() < self.variety.coarsen else 1
         return replace(crop, pixels=_rephotograph(pixels, rng.uniform(1, min(coarsest, 5)), rng))
@@ -99,6 +102,8 @@ def _megapixels(scene: Scene) -> float:
 
 def _complete_ground(scene: Scene, step: int = 16) -> NDArray[np.floating]:
     """Places worth a crop: a grid over the completely marked ground or, failing that, the birds."""
+    if scene.places is not None:
+        return scene.places
     complete = np.broadcast_to(True, scene.pixels.shape[:2]) if scene.complete is None else scene.complete
     places = np.argwhere(complete[::step, ::step])[:, ::-1].astype(np.float32) * step
     return next((found for found in (places, scene.centres) if len(found)), np.zeros((1, 2)))

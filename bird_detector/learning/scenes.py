@@ -19,6 +19,7 @@ class Scene:
     complete: NDArray[np.bool_] | None = None  #: where unmarked ground is truly empty; None is everywhere
     zoom: tuple[float, float] = (0.8, 1.25)  #: the least and the most that it is magnified for the network
     weight: float | None = None  #: its share of the crops, against the other scenes'; by default, its megapixels
+    places: NDArray[np.floating] | None = None  #: [n, 2]; where crops that are not on birds go. None is anywhere
 
     @classmethod
     def of_boxes(cls, pixels: NDArray[np.uint8], boxes: ArrayLike = (), classes: ArrayLike = 0) -> Scene:

@@ -11,6 +11,7 @@ import shapely
 
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
+from ..detectors.layouts.centres import trust
 from ..imagery.raster import Raster, Zoom
 from ..spec.errors import InputError
 from .tiling import Window
@@ -112,8 +113,9 @@ def _bird_length(
     floor = _PROBE_SHARE * detector.card.threshold
     seen: dict[float, tuple[float, float]] = {}
     for trial in trials:
-        found = _probe(raster, detector, trial, area, floor)
-        weights = ((found.scores - floor) / (1 - floor)) ** 2
+        found = _probe(raster, detector, trial, area, floor / 2)
+        scores = found.scores / trust(detector.card, found.lengths)  # how small is too small is not yet known
+        weights = ((scores - floor) / (1 - floor)).clip(0, 1) ** 2
         evidence = float(np.sort(weights)[-_SUREST:].sum()) * (_MAGNIFIED if trial > trials[0] else 1)
         if evidence < _LEAST_EVIDENCE:
             continue

@@ -106,3 +106,16 @@ def test_no_pixel_or_mark_of_a_test_area_is_gathered(data):
         assert not shapely.contains_xy(tests, *(block.scene.centres + np.array([left, top])).T).any()
         hidden += within.sum()
     assert hidden == pytest.approx(tests.area, rel=0.01)
+
+
+def test_unmarked_birds_are_mistakes_and_marked_ones_are_not():
+    from bird_detector.learning.bundled.mistakes import mistakes
+    from bird_detector.learning.export import load
+
+    network, (pixels, centres) = load(MODELS / "birds.onnx")[0], draw_colony(640, 640)
+    unmarked = replace(Scene.of_boxes(pixels), zoom=(0.8, 0.8))
+    found = mistakes(network, [unmarked], 3, 5.0, np.random.default_rng(0))
+    assert sum(scene.weight for scene in found) == pytest.approx(5)
+    assert not mistakes(
+        network, [unmarked.plus(Scene.of_points(pixels, centres, 38))], 3, 5.0, np.random.default_rng(0)
+    )

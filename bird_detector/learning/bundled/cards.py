@@ -27,8 +27,9 @@ BIRDS = Card(
     bird_px=24,
     bird_px_range=ALL_LENGTHS,
     overlap=64,
+    details={"speck_px": 15},
     training_data="Published labels from five sites; model-labelled birds in ten more pictures and over a whole tern "
-    "colony; cut-out and drawn birds pasted on these and on bird-free photos.",
+    "colony; cut-out and drawn birds pasted on these and on bird-free photos; and its own false alarms on them.",
     credits=_CREDITS,
     licence="GPL-2.0-or-later",
     limits="Taught on few sites, so check a sample at a new one. It misses birds that are hidden, camouflaged or only "

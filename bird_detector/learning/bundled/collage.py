@@ -19,6 +19,7 @@ from . import drawing
 T = TypeVar("T")
 
 _LENGTHS = (48, 28, 16)  #: each sprite is kept at these lengths, so that pasting never shrinks it much
+_CAMOUFLAGE = 0.2  #: a bird is lost on ground of which this share has its colour
 
 
 class Sprite:
@@ -135,6 +136,14 @@ def _places(crop: Scene, length: float, rng: Generator) -> NDArray:
     return places[kept]
 
 
+def _hidden(pixels: NDArray, place: NDArray, length: float, colour: NDArray, pattern: float) -> bool:
+    """Whether nobody could see a bird there. Taught as a bird, it would make one of every gap in the leaves."""
+    left, top = (place - length).astype(int).clip(0)
+    right, bottom = (place + length).astype(int)
+    around = pixels[top:bottom:3, left:right:3]
+    return bool((np.abs(around - colour).max(2) < 42 - pattern / 2).mean() > _CAMOUFLAGE)
+
+
 def _paste(
     crop: Scene, kind: Kind, length: float, sun: NDArray, shade: float, rng: Generator, *, are_birds: bool
 ) -> Scene:
@@ -144,9 +153,8 @@ def _paste(
     tint = rng.normal(1, 0.04, 3) * log_uniform(rng, 0.7, 1.2)
     for place in _places(crop, length, rng):
         sprite = _any(kind.sprites, rng)
-        beneath = crop.pixels[int(place[1]), int(place[0])]
-        if are_birds and np.abs(sprite.colour * tint - beneath).max() < 42 - sprite.pattern / 2:
-            continue  # nobody could see it
+        if are_birds and _hidden(crop.pixels, place, length, sprite.colour * tint, sprite.pattern):
+            continue
         linear = rotation(rng.normal(heading, scatter)) * [1, rng.uniform(0.85, 1.15)]
         own = length * (rng.uniform(0.85, 1.15) if are_birds else log_uniform(rng, 0.4, 1.4))
         sprite.paint(layer, place, linear, own)

@@ -45,8 +45,9 @@ _BIRD_FREE: dict[str, Role] = {
     "no-birds/caliterra_9354.jpg": "train",
     "no-birds/caliterra_9369.jpg": "train",
     "no-birds/caliterra_9414.jpg": "validation",
+    "geotiffs/pix4d_alpha.tif": "train",
     "geotiffs/woodland.tif": "train",
-    **{f"mission-dji/images/DJI_00{number}.JPG": "train" for number in (18, 24, 33)},
+    **{f"mission-dji/images/DJI_00{number}.JPG": "train" for number in (18, 22, 24, 30, 33, 35)},
 }
 
 _BLOCK, _GRID_ORIGIN = 1088, 16  # blocks of four of the tiles that the colony was stitched from

@@ -30,6 +30,8 @@ _SHARES = {
 }
 _SMALL_SITE = 0.25
 _DRAWN_GROUND = 1.5
+MISTAKES = 28.0  #: the share of ground that has fooled the network, of the crops that are not on birds
+_COARSE_SIDE = 1000  #: pixels
 _FAINT = 20  #: grey levels darker than the ground around
 
 
@@ -56,6 +58,11 @@ def distinct(source: Source) -> Source:
     return replace(source, scene=replace(scene.only(~faint), complete=complete))
 
 
+def well_marked(sources: list[Source]) -> list[Source]:
+    """Those in which what looks like a bird, and is not marked, can be trusted to be none."""
+    return [source for source in sources if source.role != "colony" and source.site != "penguins"]
+
+
 def scenes(sources: list[Source]) -> list[Scene]:
     """Each source twice: mostly with its birds at the usual lengths, and now and then at any length."""
     totals: dict[str, float] = collections.defaultdict(float)
@@ -71,6 +78,16 @@ def scenes(sources: list[Source]) -> list[Scene]:
                 zoom = (0.3, 1.3) if share > 0.5 else (1.0, 3.5)
             shown.append(replace(source.scene, zoom=zoom, weight=weight * share))
     return shown
+
+
+def from_high_up(sources: list[Source]) -> list[Scene]:
+    """Bird-free ground in coarse, sharp pixels, magnified. Else only penguins look so, and every gap becomes one."""
+    photos = [source.scene.pixels for source in sources if source.site == NO_BIRDS]
+    factors = (min(_COARSE_SIDE / max(pixels.shape), 1) for pixels in photos)
+    coarse = (
+        cv2.resize(p, None, fx=f, fy=f, interpolation=cv2.INTER_AREA) for p, f in zip(photos, factors, strict=True)
+    )
+    return [replace(Scene.of_boxes(np.asarray(p, np.uint8)), zoom=(2.2, 4.3), weight=1 / len(photos)) for p in coarse]
 
 
 def drawn_ground(rng: Generator, count: int) -> list[Scene]:

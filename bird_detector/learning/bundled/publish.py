@@ -22,6 +22,7 @@ from .sources import COLONY_CM, NO_BIRDS, Source
 
 _THRESHOLDS = np.arange(30, 71) / 100
 _FALSE_ALARMS_PER_MP = 0.1
+_LIKELY_ZOOMS = (1.0, 0.5)  #: of a bird-free photo, since clutter can mislead the search for its scale
 _F1_SLACK = 0.01  #: thresholds this near to the best F1 are as good, on so few birds
 _ENOUGH_TO_VALIDATE = 50  #: birds of a class
 
@@ -32,8 +33,8 @@ def publish(trained: Path, card: Card, sources: list[Source], folder: Path) -> C
     held = [source for source in sources if source.role == "validation"]
     colony = _curve(detector, [source for source in held if source.site == "terns"], zoom)
     empty = [source for source in held if source.site == NO_BIRDS]
-    alarms = np.concatenate([_find(detector, source, 1.0).scores for source in empty])
-    allowed = np.ceil(_FALSE_ALARMS_PER_MP * sum(source.scene.pixels.size / 3e6 for source in empty))
+    alarms = np.concatenate([_find(detector, source, each).scores for source in empty for each in _LIKELY_ZOOMS])
+    allowed = np.floor(_FALSE_ALARMS_PER_MP * sum(source.scene.pixels.size / 3e6 for source in empty))
 
     # The lowest good threshold, since birds at other sites score lower than these.
     f1 = np.array([colony.at(threshold).f1 for threshold in _THRESHOLDS])

@@ -1,4 +1,4 @@
-"""The three networks, in the order that they are trained. This needs PyTorch and OpenCV, and no GIS library."""
+"""The networks, in the order that they are trained. This needs PyTorch and OpenCV, and no GIS library."""
 
 from __future__ import annotations
 
@@ -13,8 +13,10 @@ from ..augment import Variety
 from ..export import export, load
 from ..fit import Plan, fit, torch_device
 from ..network import Network
+from ..scenes import Scene
 from . import lessons
 from .cards import BIRDS, SEABIRDS
+from .mistakes import mistakes
 from .selftraining import marked, sightings
 from .sources import COLONY_CM, NO_BIRDS, SPECIES, Source
 
@@ -59,11 +61,18 @@ class Workshop:
         with np.load(path) as rows:
             return [marked(block, rows[block.name][:, :4], rows[block.name][:, 4]) for block in blocks]
 
-    def birds(self, leave_out: str | None = None) -> Path:
-        path = self.folder / (f"without-{leave_out}.onnx" if leave_out else "birds.onnx")
+    def _taught(self, leave_out: str | None) -> list[Source]:
+        stills = [lessons.distinct(source) for source in self.sources if source.role == "train"]
+        return [source for source in stills + self.colony() if source.site != leave_out]
+
+    def _path(self, leave_out: str | None, prefix: str = "") -> Path:
+        return self.folder / (prefix + (f"without-{leave_out}.onnx" if leave_out else "birds.onnx"))
+
+    def draft(self, leave_out: str | None = None) -> Path:
+        """A network that finds birds, and much else."""
+        path = self._path(leave_out, "draft-")
         if not path.exists():
-            stills = [lessons.distinct(source) for source in self.sources if source.role == "train"]
-            sources = [source for source in stills + self.colony() if source.site != leave_out]
+            sources = self._taught(leave_out)
             log.info("Training %s.", path.name)
             rng, network = np.random.default_rng(0), self.imagenet()
             collage = lessons.collage(sources, rng, kinds=self._share(1000, least=8))
@@ -73,10 +82,30 @@ class Workshop:
             export(network, BIRDS, path)
         return path
 
+    def birds(self, leave_out: str | None = None) -> Path:
+        """The draft, taught further on its own false alarms."""
+        path = self._path(leave_out)
+        if not path.exists():
+            network, sources, rng = load(self.draft(leave_out))[0], self._taught(leave_out), np.random.default_rng(1)
+            log.info("Training %s.", path.name)
+            collage = replace(lessons.collage(sources, rng, kinds=self._share(1000, least=8)), share=0.45)
+            ground = lessons.drawn_ground(rng, self._share(150)) + lessons.from_high_up(sources)
+            usual, searched = lessons.scenes(sources) + ground, lessons.scenes(lessons.well_marked(sources)) + ground
+            found: list[list[Scene]] = []
+
+            def scenes(_: int) -> list[Scene]:
+                found[:] = [*found[-1:], mistakes(network, searched, self._share(1000), lessons.MISTAKES / 2, rng)]
+                return usual + found[0] + found[-1]
+
+            variety = Variety(112, on_birds=0.35, oversample=0.3, colour=0.45, grey=0.2, splice=0.25, retouch=collage)
+            fit(network, scenes, replace(self._plan(3200, 32, 1.2e-3, variety), rounds=(0.2, 0.4, 0.65)))
+            export(network, BIRDS, path)
+        return path
+
     def seabirds(self) -> Path:
         path = self.folder / f"{SEABIRDS.name}.onnx"
         if not path.exists():
-            network = load(self.birds())[0]
+            network = load(self.draft())[0]
             network.reset_classes(len(SPECIES))
             log.info("Training %s.", path.name)
             empty = [source for source in self.sources if source.role == "train" and source.site == NO_BIRDS]
