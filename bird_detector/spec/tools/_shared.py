@@ -21,6 +21,11 @@ def device_option() -> Any:
     return option(Kind.CHOICE, "Device", help, "auto", choices=DEVICES, advanced=True)
 
 
+def voting_option() -> Any:
+    help = "With several models, a bird needs one of them (affirmative), most (consensus) or all (unanimous)."
+    return option(Kind.CHOICE, "Voting", help, "consensus", choices=VOTINGS, advanced=True)
+
+
 @dataclass(frozen=True)
 class DetectorOptions(Options):
     """What every detecting tool takes."""
@@ -79,14 +84,7 @@ class DetectorOptions(Options):
         maximum=1,
         advanced=True,
     )
-    voting: str = option(
-        Kind.CHOICE,
-        "Voting",
-        "With several models, a bird needs one of them (affirmative), most (consensus) or all (unanimous).",
-        "consensus",
-        choices=VOTINGS,
-        advanced=True,
-    )
+    voting: str = voting_option()
     scheduler: str | None = option(
         Kind.TEXT,
         "Dask scheduler",

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..options import Kind, Options, Output, StrPath, Tool, option
 from ..watch import BEARINGS
-from ._shared import VOTINGS, device_option, overwrite_option
+from ._shared import device_option, overwrite_option, voting_option
 
 METHODS = ("temporal", "tiles", "frame", "motion")
 
@@ -97,14 +97,7 @@ class VideoOptions(Options):
         choices=("full", "2x2"),
         advanced=True,
     )
-    voting: str = option(
-        Kind.CHOICE,
-        "Voting",
-        "With several models, a bird needs one of them (affirmative), most (consensus) or all (unanimous).",
-        "consensus",
-        choices=VOTINGS,
-        advanced=True,
-    )
+    voting: str = voting_option()
     min_area: float = _number("Smallest area", "Of a bird for 'motion', in square pixels.", 1, None, 4)
     max_area: float = _number("Largest area", "Of a bird for 'motion', in square pixels.", 1, None, 2500)
     device: str = device_option()
