@@ -53,7 +53,7 @@ def test_a_pan_and_a_change_of_gain_are_taken_out(width):
 
     frames = [shot(time) for time in (-1, 0, 1)]
     stack = list(moments(frames))[1].stack().astype(float)
-    assert np.abs(stack - stack[..., 1:2]).mean() < 2  # of about 40
+    assert np.abs(stack - stack[..., 1:2]).mean() < 2
     assert camera_motion(View(frames[1]), View(frames[2])) @ [200, 100, 1] == pytest.approx([187, 96], abs=0.3)
 
 
