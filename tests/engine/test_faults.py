@@ -135,7 +135,9 @@ def test_of_two_jobs_with_one_output_the_later_leaves_the_earlier_alone(folder, 
 
     monkeypatch.setattr(outputs, "_clear_abandoned", finish_the_other_job)  # it is called as writing begins
     status, error = run(capsys, tool)
-    assert (status, "Another job" in error) == (1, True)
+    # photos draws its mosaic first, so the other's survey is there before its own is begun
+    expected, cause = (2, "already exists") if tool == "photos" else (1, "Another job")
+    assert (status, cause in error) == (expected, True)
     assert contents(folder) == {name: b"the other job's"}
 
 

@@ -248,7 +248,7 @@ def test_a_saved_classifier_works_in_detect_without_the_bundled_network(tmp_path
     assert 15 < result.count == (table(result.output).status == "detected").sum() < len(birds)
 
     model = onnx.load_from_string(saved.read_bytes())
-    model.metadata_props[0].value = model.metadata_props[0].value.replace('"version": 1', '"version": 2')
+    model.metadata_props[0].value = model.metadata_props[0].value.replace('"version": 2', '"version": 3')
     for message, content in (("newer", model.SerializeToString()), ("not a whole", saved.read_bytes()[:9999])):
         saved.write_bytes(content)
         with pytest.raises(InputError, match=message):
