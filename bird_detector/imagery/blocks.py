@@ -179,7 +179,7 @@ def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callab
         return corners.clip(0, [dataset.width, dataset.height]).reshape(-1, 4)
 
     def shows(boxes: Boxes) -> NDArray[np.bool_]:
-        return (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+        return np.asarray((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
 
     data, deflated = move(index.data), index.deflated.copy()
     deflated["box"] = move(deflated["box"])

@@ -30,6 +30,7 @@ MAX_PIXELS = 8192 * 8192
 PAUSE_S = 1.0
 #: Damage smears the frames that build on it. They are skipped up to the next key frame, or for this long.
 _SMEAR_S = 2.0
+_FRAMING_BYTES = 256  #: at most, between two frames of a Matroska file that holds only video
 _REORDERED = 5  #: a decoder may hold back this many frames
 _TOLD = 20  #: skipped stretches of one clip that are reported one by one
 
@@ -158,13 +159,18 @@ def pictures(container: InputContainer, packets: Iterable[av.Packet] | None = No
     stream.codec_context.thread_count = 1
     stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
     errors, suspects = av.logging.get_last_error()[0], 0
+    # Matroska steps over damage that looks like an unknown element without a word. Only the unread bytes tell.
+    packed, end = "matroska" in container.format.name and len(container.streams) == 1, None
     for packet in packets or container.demux(stream):
+        jumped = packed and end is not None and (packet.pos or 0) > end + _FRAMING_BYTES
+        end = None if packet.pos is None else packet.pos + packet.size
         try:
             decoded, damaged = stream.decode(packet), packet.is_corrupt
         except av.FFmpegError:
             decoded, damaged = [], True
         errors, before = av.logging.get_last_error()[0], errors
-        suspects = _REORDERED if errors > before or damaged or any(p.is_corrupt for p in decoded) else suspects - 1
+        amiss = errors > before or jumped or damaged or any(picture.is_corrupt for picture in decoded)
+        suspects = _REORDERED if amiss else suspects - 1
         if damaged and not decoded:
             yield Shown(None, None if packet.pts is None else float(packet.pts * stream.time_base))
         for picture in decoded:

@@ -195,6 +195,6 @@ def _host(address: str) -> str:
         if parts.hostname and address.count("@") == parts.netloc.count("@"):
             return parts.hostname + (f":{parts.port}" if parts.port else "")
     raise InputError(
-        "The stream's address cannot be read. Give it as rtsp://user:password@host:554/path. In a password or a path, "
-        "write / as %2F, ? as %3F, # as %23 and @ as %40."
+        "The stream's address cannot be read. Give it as rtsp://host:554/path, with any user:password and an @ before "
+        "the host. In a password or a path, write / as %2F, ? as %3F, # as %23 and @ as %40."
     )

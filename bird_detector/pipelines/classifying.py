@@ -51,7 +51,7 @@ class Viewer:
         return features
 
     def crops(self, xy: Floats, sides_cm: Floats, pixels: int) -> Iterator[Batch]:
-        return crop_batches(self.imagery, xy, self.crs, sides_cm, pixels, self.bands)
+        return crop_batches(self.imagery, np.asarray(xy, np.float64), self.crs, sides_cm, pixels, self.bands)
 
 
 def in_threads(look: Callable[[Crops], Found], batches: Iterable[Batch]) -> Iterator[tuple[Batch, Found]]:

@@ -39,8 +39,8 @@ def replace_files(moves: Mapping[Path, Path], *mains: Path) -> None:
             _rename(source, target)
             undo.callback(_rename, target, source)
         undo.pop_all()
-    for file in aside.values():
-        file.unlink()
+    for old in aside.values():
+        old.unlink()
 
 
 def _rename(source: Path, target: Path) -> None:

@@ -115,7 +115,7 @@ class Map:
             else pyproj.Transformer.from_crs(self._crs, crs, always_xy=True)
         )
         return (
-            lambda xy: self._place(np.column_stack(move.transform(*xy.T, direction="INVERSE"))),
+            lambda xy: self._place(np.column_stack(move.transform(xy[:, 0], xy[:, 1], direction="INVERSE"))),
             lambda pixels: np.column_stack(move.transform(*self._metres.to_map(self._origin + pixels * self._step).T)),
         )
 

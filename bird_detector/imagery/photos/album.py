@@ -48,7 +48,7 @@ class Leaf:
     def pixels_a_metre(self, xy: Floats) -> Floats:
         """Across the line of sight, where an oblique view does not foreshorten."""
         here, east, north = (self.map_to_pixel(xy + step) for step in np.array([[0, 0], [1, 0], [0, 1]]))
-        return np.linalg.matrix_norm(np.stack([east - here, north - here], axis=1), ord=2)
+        return np.asarray(np.linalg.matrix_norm(np.stack([east - here, north - here], axis=1), ord=2))
 
     def draw(self, lattice: Floats, shape: tuple[int, int]) -> Pixels:
         """A picture of ``shape``, whose ``_lattice`` lies at these (rows, columns, 2) places on the map."""

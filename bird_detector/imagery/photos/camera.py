@@ -57,7 +57,7 @@ class Lens:
         tangential, xy = np.array(self.distortion) * [0, 0, 1, 1, 0], np.zeros_like(target)
         for _ in range(3 if tangential.any() else 1):
             radial = target - (distort(xy, tangential) - xy)
-            xy = radial * np.interp(np.hypot(*radial.T), seen, true / seen)[:, None]
+            xy = radial * np.reshape(np.interp(np.hypot(*radial.T), seen, true / seen), (-1, 1))
         return xy
 
     @property

@@ -150,4 +150,4 @@ class Cutout(Raster):
             return None
         missing = bottom - top - window.shape[0], right - left - window.shape[1]
         whole = cv2.copyMakeBorder(window, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
-        return in_bands(resized(whole, *(zoom.factors * step).tolist()), self._part.bands), None
+        return in_bands(resized(np.asarray(whole, np.uint8), *(zoom.factors * step).tolist()), self._part.bands), None

@@ -65,7 +65,7 @@ class Dem:
             raise InputError(f"{path.name} has no heights under the photos. Check its CRS, or leave it out.")
         nearest = cv2.distanceTransformWithLabels(holes.view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
         to_cells = Affine.scale(*(shape / (last - first))) @ Affine.translation(*-first) @ ~transform
-        return cls(heights[~holes][nearest[1] - 1], to_cells, to_crs)
+        return cls(heights[~holes][np.asarray(nearest[1], np.int32) - 1], to_cells, to_crs)
 
     def __call__(self, xy: Floats) -> Floats:
         last = np.array(self.heights.shape[::-1]) - 1

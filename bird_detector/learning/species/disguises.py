@@ -41,7 +41,7 @@ def changes(viewer: Viewer, xy: Floats, sides_cm: Floats) -> tuple[Floats, Float
 
 def _relit(rng: Generator, wide: Crops, side: int) -> Crops:
     """The middle of a picture, turned, mirrored, blurred or sharpened, and in another light."""
-    move: Floats = cv2.getRotationMatrix2D(tuple(rng.normal(side - 0.5, 1, 2)), rng.uniform(0, 360), 1)
+    move = np.asarray(cv2.getRotationMatrix2D(tuple(rng.normal(side - 0.5, 1, 2)), rng.uniform(0, 360), 1), float)
     move[:, 2] -= side / 2
     crop = cv2.warpAffine(wide, move, (side, side), flags=cv2.INTER_CUBIC).astype(np.float32)[:: rng.choice([1, -1])]
     crop = (crop + rng.uniform(-1, 0.6) * (crop - cv2.GaussianBlur(crop, (0, 0), 1))).clip(0)
