@@ -81,6 +81,7 @@ class Stream(Clip):
             "rtsp_transport": "tcp",
             "analyzeduration": "200000",  # microseconds, during which no frame is given out
             "fpsprobesize": "0",
+            "max_packet_size": "16000000",  # or MPEG-TS gives a frame of over 200 kB in pieces
             "fflags": "" if self._scheme.startswith("rtsp") else "+noparse",  # see _whole_frames
         }
         # FFmpeg's own limits, since PyAV's call back into Python, which crashes if that is exiting meanwhile.

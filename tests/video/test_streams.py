@@ -1,6 +1,8 @@
 """Live streams, served on loopback."""
 
 import base64
+import contextlib
+import dataclasses
 import signal
 import subprocess
 import sys
@@ -84,3 +86,12 @@ def test_birds_are_written_during_the_watch_and_kept_when_it_is_stopped(tmp_path
     assert process.returncode == 0
     assert {file.name for file in tmp_path.iterdir()} == {"a.csv", "a-tracks.csv", "a-hourly.csv", "a-hourly.png"}
     assert len(pd.read_csv(tmp_path / "a-tracks.csv")) == pd.read_csv(tmp_path / "a-hourly.csv").birds.sum() == 2
+
+
+def test_frames_as_large_as_a_4k_cameras_arrive_whole(tmp_path, caplog):
+    noisy = dataclasses.replace(SCENE, width=800, height=608, seconds=1, noise=30)
+    chunks = frames_of(film(tmp_path / "a.ts", noisy, crf="1", tune="zerolatency"))
+    assert min(map(len, chunks)) > 250_000
+    with Camera(chunks) as camera, contextlib.closing(Stream(f"http://{camera.host}/", patience_s=0)) as stream:
+        assert [(frame.index, round(frame.time_s, 2)) for frame in stream.frames()] == [(i, i / 5) for i in range(5)]
+    assert "damaged" not in caplog.text
