@@ -203,3 +203,8 @@ def _collect(
     if _TOTAL.fullmatch(next(filter(None, map(str.strip, row)), "")):
         del lines[-1], cells[-len(wanted) :]
     return lines, {name: cells[at :: len(wanted)] for at, name in enumerate(places)}
+
+
+def as_text(cell: str) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return "'" + cell if cell.startswith(tuple("=+-@\t\r")) else cell

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..spec.rows import as_text
+
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
@@ -16,4 +18,4 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 def _as_text(values: pd.Series | pd.Index) -> pd.Series:
     codes, texts = pd.factorize(values.astype("string"))
-    return texts.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True).array.take(codes, allow_fill=True)
+    return pd.array([as_text(text) for text in texts], "string").take(codes, allow_fill=True)

@@ -13,6 +13,7 @@ from typing import Any
 
 from ...imagery.video import Clip
 from ...spec.errors import BirdDetectorError
+from ...spec.rows import as_text
 from ...spec.watch import BEARINGS
 from ...storage.outputs import staged
 from . import hours
@@ -41,12 +42,8 @@ class _Table:
         self.add([columns])
 
     def add(self, rows: Iterable[Sequence[Any]]) -> None:
-        self._writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        self._writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         self._file.flush()
-
-
-def _as_text(cell: str) -> str:
-    return "'" + cell if cell.startswith(tuple("=+-@\t\r")) else cell
 
 
 def _centre(sighting: Sighting) -> complex:
