@@ -19,7 +19,7 @@ from .scenes import ROOT
 
 CACHE = ROOT / ".envs" / "video"
 BOX = ["xmin", "ymin", "xmax", "ymax"]
-#: The model is trained, and the tracker tuned, on other seeds.
+#: The model and the tracker were adjusted by other seeds.
 SKIES = {
     "fair": Sky(seconds=40, seed=9011, birds=40, cloud=25, wind=10),
     "broken cloud": Sky(seconds=40, seed=9012, birds=40),
