@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 import rasterio
-from numpy.typing import NDArray
-from rasterio.enums import Compression, Interleaving, MaskFlags
+from numpy.typing import ArrayLike, NDArray
+from rasterio.enums import Interleaving, MaskFlags
 from rasterio.errors import RasterioIOError
 from rasterio.io import DatasetReader
 
 from ..spec.errors import InputError
-from .damage import DEFLATED, jpeg_is_whole
+from .damage import DAMAGED, ENCODED, jpeg_is_cut_short, mapped
 
 Boxes = NDArray[np.float64]  #: (n, 4): left, top, right, bottom in pixels
 
@@ -30,26 +30,43 @@ _MAX_NESTING = 8
 
 class Index(NamedTuple):
     data: Boxes  #: outside these the raster is empty
-    deflated: NDArray[np.void] = np.empty(0, DEFLATED)
+    encoded: NDArray[np.void] = np.empty(0, ENCODED)  #: the blocks whose damage GDAL may not notice
 
 
 def read_index(dataset: DatasetReader, depth: int = 0) -> Index:
-    """It also refuses a raster over the limits, a truncated TIFF or JPEG, and a VRT with a missing source."""
+    """It also refuses a raster over the limits, a file that is cut short, and a VRT with a missing source."""
     _check_size(dataset)
     path = Path(dataset.name)
-    if dataset.driver == "GTiff" and path.is_file():
-        return _tiff_index(dataset)
-    if dataset.driver == "JPEG" and path.is_file() and not jpeg_is_whole(path):
-        raise _cut_short(path)
     if dataset.driver == "VRT":
-        if depth == _MAX_NESTING:
-            raise InputError(f"{path.name} holds itself, or lies over {depth} VRTs deep. Rebuild it from its images.")
-        source_index = functools.cache(functools.partial(_source_index, dataset.name, depth + 1))
-        texts = (text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values())
-        if placed := [_placed(dataset, source, source_index) for source in dict.fromkeys(map(_parse_source, texts))]:
-            data, deflated = map(np.concatenate, zip(*placed, strict=True))
-            return Index(np.unique(data, axis=0), deflated)
-    return Index(_whole(dataset))
+        return _vrt_index(dataset, depth)
+    if not path.is_file():
+        return Index(_whole(dataset))
+    if dataset.driver == "GTiff":
+        return _tiff_index(dataset)
+    if _lacks_its_end(dataset, path):
+        raise _cut_short(path)
+    return Index(_whole(dataset), _encoded(path, dataset.driver, _whole(dataset), 0, path.stat().st_size))
+
+
+def _lacks_its_end(dataset: DatasetReader, path: Path) -> bool:
+    """For the formats in which GDAL would fill in the rest."""
+    if dataset.driver == "JPEG":
+        with mapped(path) as content:
+            return jpeg_is_cut_short(content)
+    is_raw = dataset.driver == "ENVI" and dataset.tags(ns="ENVI").get("file_compression", "0") == "0"
+    return is_raw and path.stat().st_size < dataset.width * dataset.height * _pixel_bytes(dataset)
+
+
+def _encoded(path: Path, codec: str, boxes: Boxes, offsets: ArrayLike, sizes: ArrayLike) -> NDArray[np.void]:
+    blocks = np.empty(len(boxes) if codec in DAMAGED else 0, ENCODED)
+    if len(blocks):
+        for field, values in zip(ENCODED.names or (), (boxes, path.absolute(), offsets, sizes, codec), strict=True):
+            blocks[field] = values
+    return blocks
+
+
+def _pixel_bytes(dataset: DatasetReader) -> int:
+    return dataset.count * np.dtype(dataset.dtypes[0]).itemsize
 
 
 def _whole(dataset: DatasetReader) -> Boxes:
@@ -71,7 +88,7 @@ def _check_size(dataset: DatasetReader) -> None:
             f"{name} is over the limit of {MAX_PIXELS / 1e9:g} gigapixels, or {MAX_SIDE:,} pixels a side. Split it."
         )
     height, width = dataset.block_shapes[0]
-    too_large = height * width * dataset.count * np.dtype(dataset.dtypes[0]).itemsize > MAX_BLOCK_BYTES
+    too_large = height * width * _pixel_bytes(dataset) > MAX_BLOCK_BYTES
     if too_large or (dataset.driver == "GTiff" and dataset.width * dataset.height / (height * width) > MAX_BLOCKS):
         raise InputError(
             f"{name} is stored in blocks of {width} x {height} pixels, which are over the limit in size or number. "
@@ -101,11 +118,14 @@ def _tiff_index(dataset: DatasetReader) -> Index:
     indexed = width < dataset.width and not planar
     filled = ~_blank(dataset, boxes, offsets, sizes) if indexed else sizes > 0
 
-    own = np.flatnonzero(filled & (dataset.compression is Compression.deflate))
-    deflated = np.empty(len(own), DEFLATED)
-    deflated["box"], deflated["offset"], deflated["size"] = boxes[own % len(boxes)], offsets[own], sizes[own]
-    deflated["file"] = path.absolute()
-    return Index(boxes[filled] if indexed else _whole(dataset), deflated)
+    own, codec = np.flatnonzero(filled), _compression(dataset)
+    encoded = _encoded(path, codec, boxes[own % len(boxes)], offsets[own], sizes[own])
+    return Index(boxes[filled] if indexed else _whole(dataset), encoded)
+
+
+def _compression(dataset: DatasetReader) -> str:
+    """Not ``dataset.compression``, which fails on a codec that rasterio does not list."""
+    return dataset.tags(ns="IMAGE_STRUCTURE").get("COMPRESSION", "").lower()
 
 
 def _blank(
@@ -113,7 +133,7 @@ def _blank(
 ) -> NDArray[np.bool_]:
     """Blocks with the same bytes are the same picture. Empty ones compress best, so decode one of the smallest."""
     empty = sizes == 0
-    if dataset.compression is None:
+    if not _compression(dataset):
         return empty
     values, counts = np.unique(sizes[~empty], return_counts=True)
     with Path(dataset.name).open("rb") as file:
@@ -148,6 +168,19 @@ class _Source(NamedTuple):
     rects: tuple[float, ...]
 
 
+def _vrt_index(dataset: DatasetReader, depth: int) -> Index:
+    if depth == _MAX_NESTING:
+        name = Path(dataset.name).name
+        raise InputError(f"{name} holds itself, or lies over {depth} VRTs deep. Rebuild it from its images.")
+    source_index = functools.cache(functools.partial(_source_index, dataset.name, depth + 1))
+    texts = (text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values())
+    warped = dataset.files[1:2] if "VRTWarpedDataset" in dataset.tags(ns="xml:VRT").get("xml:VRT", "")[:200] else []
+    sources = dict.fromkeys(map(_parse_source, texts)) or [_Source(file, False, ()) for file in warped] or [None]
+    placed = [_placed(dataset, source, source_index) for source in sources]
+    data, encoded = map(np.concatenate, zip(*placed, strict=True))
+    return Index(np.unique(data, axis=0), encoded)
+
+
 def _parse_source(xml: str) -> _Source | None:
     """``xml`` is as GDAL itself writes it."""
     name = re.search(r'<SourceFilename relativeToVRT="([01])"[^>]*>(.*?)<', xml)
@@ -170,8 +203,10 @@ def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callab
     if source is None:
         return Index(_whole(dataset))
     index = source_index(str(Path(dataset.name).parent / source.name) if source.is_relative else source.name)
+    encoded = index.encoded.copy()
     if len(source.rects) != 8:
-        return Index(_whole(dataset), index.deflated)
+        encoded["box"] = _whole(dataset)
+        return Index(_whole(dataset), encoded)
     origin, size, target, extent = np.reshape(source.rects, (4, 2))
 
     def move(boxes: Boxes) -> Boxes:
@@ -181,6 +216,5 @@ def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callab
     def shows(boxes: Boxes) -> NDArray[np.bool_]:
         return np.asarray((boxes[:, 2:] > boxes[:, :2]).all(axis=1))
 
-    data, deflated = move(index.data), index.deflated.copy()
-    deflated["box"] = move(deflated["box"])
-    return Index(data[shows(data)], deflated[shows(deflated["box"])])
+    data, encoded["box"] = move(index.data), move(encoded["box"])
+    return Index(data[shows(data)], encoded[shows(encoded["box"])])

@@ -19,8 +19,13 @@ from ..spec.errors import InputError
 from .blocks import Boxes
 
 _RGB = ("red", "green", "blue")
-_SAMPLES, _SAMPLE_SIDE = 64, 128
-_ROUNDS = 16  #: of samples, where most of a raster is empty
+_SAMPLE_SIDE = 256
+_GLANCE, _CLOSE_LOOK = 32, 256  #: samples
+_MOST_SAMPLES = 512  #: where most of a raster is empty
+_BIRD_SHARE = 16 / _SAMPLE_SIDE**2  #: of a sample. Less may be hot pixels
+_EVEN_BITS, _ODD_BITS = ([2**bits - 1 for bits in range(first, 17, 2)] for first in (8, 9))
+_REFLECTANCE = 10_000  #: its top, in whole numbers
+_COMMON_TOPS = 1, 255, 4095, 65535
 _GLARE = 8  #: how far above 1 the reflectance of a glint may be
 
 
@@ -78,36 +83,54 @@ def _alpha(dataset: DatasetReader, chosen: tuple[int, ...], blocks: Boxes) -> in
     if band is None or dataset.driver not in ("GTiff", "VRT"):
         return band
     varies = False
-    for values in itertools.islice(_samples(dataset, (band,), blocks, np.inf), 8):
+    for values in itertools.islice(_samples(dataset, (band,), blocks, np.inf, _GLANCE), 8):
         if not (varies := bool((values == values.max()).mean() < 0.5)):
             break
     return None if varies else band
 
 
 def _white(dataset: DatasetReader, bands: tuple[int, ...], blocks: Boxes) -> float:
-    """The top of the range in use: of 8, 10, 12, 14 or 16 bits, or of 0 to 1. The type's own range says little."""
+    """The top of the range in use, since the type's own range says little.
+
+    Half the light loses a model few birds, and twice the light nearly all. So a rare top is believed only if a closer
+    look, which may meet the few white birds of a dark scene, finds nothing brighter.
+    """
     kind = np.dtype(dataset.dtypes[bands[0] - 1])
     if kind == np.uint8:
         return 255
     collar = 1e30 if kind.kind == "f" else np.iinfo(kind).max  # which few files declare as nodata
-    brightest = max((float(np.quantile(v, 0.999)) for v in _samples(dataset, bands, blocks, collar)), default=0)
-    if kind.kind == "f" and brightest <= _GLARE:
-        return next((top for top in (1 / 16, 1 / 4) if brightest <= top * 1.1), 1)
-    return next((top for top in (2**bits - 1 for bits in range(8, 18, 2)) if brightest <= top * 1.1), brightest)
+    brightest = 0.0
+    for count in _GLANCE, _CLOSE_LOOK:
+        for values in _samples(dataset, bands, blocks, collar, count):
+            brightest = max(brightest, float(np.quantile(values, 1 - _BIRD_SHARE)))
+        top = _top(brightest, is_fraction=kind.kind == "f" and brightest <= _GLARE)
+        if top in _COMMON_TOPS:
+            break
+    return top
 
 
-def _samples(dataset: DatasetReader, bands: tuple[int, ...], blocks: Boxes, below: float) -> Iterator[NDArray[Any]]:
-    """The values above 0 of small windows all over the raster, for each window that has some."""
+def _top(brightest: float, is_fraction: bool) -> float:
+    """The first usual top that holds it, or a lower, rare one that it just reaches. Resampling overshoots a little."""
+    usual, rare = ((1 / 16, 1 / 4, 1), (1 / 8, 1 / 2)) if is_fraction else (_EVEN_BITS, (*_ODD_BITS, _REFLECTANCE))
+    tops = [*usual, *(top for top in rare if brightest >= 0.85 * top)]
+    return min((top for top in tops if brightest <= 1.1 * top), default=1 if is_fraction else brightest)
+
+
+def _samples(
+    dataset: DatasetReader, bands: tuple[int, ...], blocks: Boxes, below: float, count: int
+) -> Iterator[NDArray[Any]]:
+    """The values above 0 of up to ``count`` windows all over the raster, for each window that has some."""
     striped = dataset.block_shapes[0][1] >= dataset.width
     size = (dataset.width, -(-(_SAMPLE_SIDE**2) // dataset.width)) if striped else (_SAMPLE_SIDE, _SAMPLE_SIDE)
-    rng, found = np.random.default_rng(0), 0
-    for _ in range(_ROUNDS if len(blocks) else 0):
-        boxes = rng.choice(blocks, _SAMPLES)
-        corners = rng.uniform(boxes[:, :2], np.maximum(boxes[:, :2], boxes[:, 2:] - size)).astype(int)
-        for top, left in np.unique(corners[:, ::-1], axis=0).tolist():  # from the top down, as a PNG is decoded
+    rng, seen, found = np.random.default_rng(0), set[tuple[int, int]](), 0
+    for _ in range(_MOST_SAMPLES // count if len(blocks) else 0):
+        boxes = rng.choice(blocks, count)
+        corners = (rng.uniform(boxes[:, :2], boxes[:, 2:]) // size * size).astype(int).tolist()
+        for top, left in sorted({(top, left) for left, top in corners} - seen):  # downwards, as a PNG is decoded
+            seen.add((top, left))
             values = dataset.read(bands, window=Window(left, top, *size), masked=True).compressed()
             if (values := values[(values > 0) & (values < below)]).size:
                 found += 1
                 yield values
-        if found >= _SAMPLES / 4:
+        if found >= count / 4:
             return

@@ -1,4 +1,7 @@
-"""Damage that GDAL decodes without failing, into pixels that would hide birds."""
+"""Damage that GDAL decodes without failing, into pixels that would hide birds.
+
+A failing disk or card, or a broken download, leaves whole sectors blank: all 0 bits, or all 1.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +11,29 @@ import logging
 import mmap
 import re
 import threading
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 from rasterio.errors import RasterioIOError
 
-#: A TIFF's deflate block: the pixels that it holds, and where its bytes are.
-DEFLATED = np.dtype([("box", float, 4), ("file", object), ("offset", np.int64), ("size", np.int64)])
+Content = bytes | mmap.mmap  #: of a whole file
+
+#: A TIFF's block, or a whole file of another format: the pixels that it holds, where its bytes are, and their codec.
+ENCODED = np.dtype([("box", float, 4), ("file", object), ("offset", np.int64), ("size", np.int64), ("codec", object)])
+
+_SECTOR = 512
+_BLANKS = {b"\0" * _SECTOR: re.compile(rb"\x00+"), b"\xff" * _SECTOR: re.compile(rb"\xff+")}
+_PIECE = 2**20
+_JPEG_SEGMENT, _JPEG_END = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL), b"\xff\xd9"
+_BASELINE, _HUFFMAN, _SCAN = 0xC0, 0xC4, 0xDA
 
 #: Not among them: a few spare bytes between a JPEG's parts, which some cameras write.
 _WARNINGS = re.compile(
-    r"premature end|bad (huffman|arithmetic) code|instead of RST|\d{2,} extraneous bytes|buffer overrun", re.IGNORECASE
+    r"premature end|bad (huffman|arithmetic) code|instead of RST|\d{2,} extraneous bytes|buffer overrun|end with EOC",
+    re.IGNORECASE,
 )
 _heard = threading.local()
 
@@ -50,20 +62,46 @@ def heeding_warnings() -> Iterator[None]:
 
 
 def jpeg_is_whole(path: Path) -> bool:
-    """libjpeg gives only its first warning, so a harmless one would hide that the picture has no end."""
-    from PIL.JpegImagePlugin import JpegImageFile
+    with mapped(path) as content:
+        return not (jpeg_is_cut_short(content) or _jpeg_has_lost_bytes(content))
 
+
+def jpeg_is_cut_short(content: Content) -> bool:
+    """It may still decode: libjpeg gives only its first warning, so a harmless one would hide that it has no end."""
+    return content.find(_JPEG_END, _jpeg_header(content)[1]) < 0
+
+
+def _jpeg_has_lost_bytes(content: Content) -> bool:
+    """One blank sector darkens or shifts all the rest of the picture, and mostly without a warning."""
+    segments, start = _jpeg_header(content)
+    stop = content.find(_JPEG_END, start)
+    runs = [run for run in _blank_runs(content, start, stop) if run[1] < stop]  # some cameras pad the end
+    # Zeros are plain ground only where each Huffman table gives the code of all zeros to "no change".
+    firsts, tables = [], b"".join(body for marker, body in segments if marker == _HUFFMAN)
+    while tables:
+        firsts.append(tables[17:18])
+        tables = tables[17 + sum(tables[1:17]) :]
+    is_baseline = any(marker == _BASELINE for marker, _ in segments)
+    return bool(runs) if is_baseline and any(b"".join(firsts)) else _fit_sectors(runs, len(content))
+
+
+def _jpeg_header(content: Content) -> tuple[list[tuple[int, bytes]], int]:
+    """Each segment's marker and body, and where the pixels begin: past any thumbnail, which has an end of its own."""
+    segments, at = list[tuple[int, bytes]](), 2
+    while (not segments or segments[-1][0] != _SCAN) and (found := _JPEG_SEGMENT.search(content, at)):
+        at = found.end(1) + max(int.from_bytes(found[2]), 2)
+        segments.append((found[1][0], content[found.end() : at]))
+    return segments, at
+
+
+@contextlib.contextmanager
+def mapped(path: Path) -> Iterator[mmap.mmap]:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        with contextlib.suppress(SyntaxError):  # as for 12 bits, which only GDAL reads
-            JpegImageFile(file)  # it reads up to the pixels, past any thumbnail
-        return content.rfind(b"\xff\xd9", file.tell()) >= 0
+        yield content
 
 
-class Checksums:
-    """libtiff skips the checksum of a deflate block that decodes too long, as one with a lost sector mostly does.
-
-    Decoding every block twice would be slow, so only those that look the part are checked.
-    """
+class Checks:
+    """Each encoded block is checked once, when its pixels are first read."""
 
     def __init__(self, blocks: NDArray[np.void]) -> None:
         self._blocks, self._waiting = blocks, np.ones(len(blocks), bool)
@@ -71,28 +109,55 @@ class Checksums:
     def check(self, left: int, top: int, right: int, bottom: int) -> None:
         x0, y0, x1, y1 = self._blocks["box"].T
         due = np.flatnonzero(self._waiting & (y0 < bottom) & (y1 > top) & (x0 < right) & (x1 > left))
-        places = self._blocks[due][["file", "offset", "size"]].tolist()
-        for name, blocks in itertools.groupby(places, lambda block: block[0]):
-            with Path(name).open("rb", buffering=0) as file:
-                for _, offset, size in blocks:
-                    file.seek(offset)
-                    stored = file.read(size)
-                    if _has_blank_run(stored) and not _inflates(stored):
-                        raise RasterioIOError(f"a block of {Path(name).name} fails its checksum")
-        self._waiting[due] = False
+        self._waiting[due] = False  # at once, or the thread on the next window would check them too
+        places = self._blocks[due][["file", "offset", "size", "codec"]].tolist()
+        for path, blocks in itertools.groupby(places, lambda block: block[0]):
+            with mapped(path) as content:
+                if any(DAMAGED[codec](content, start, start + size) for _, start, size, codec in blocks):
+                    self._waiting[due] = True
+                    raise RasterioIOError(f"some bytes of {path.name} are lost or changed")
 
 
-def _has_blank_run(stored: bytes) -> bool:
-    """Bytes of all 0 or all 1 bits, as a failing disk or card, or a broken download, leaves. It finds any 72."""
-    words = np.frombuffer(stored, np.uint64, len(stored) // 8)[::8]
-    return bool((words + 1).min(initial=2) < 2)
-
-
-def _inflates(stored: bytes) -> bool:
-    stream = zlib.decompressobj()
+def _fails_its_checksum(content: Content, start: int, stop: int) -> bool:
+    """libtiff skips the checksum of a deflate block that decodes too long, as about half of the damaged ones do."""
+    stream = isal_zlib.decompressobj()
     try:
-        while not stream.eof and stream.decompress(stored, 2**24):
-            stored = stream.unconsumed_tail
-    except zlib.error:
-        return False
-    return stream.eof
+        for at in range(start, stop, _PIECE):
+            piece = content[at : min(at + _PIECE, stop)]
+            while not stream.eof and stream.decompress(piece, 16 * _PIECE):
+                piece = stream.unconsumed_tail
+    except isal_zlib.error:
+        return True
+    return not stream.eof
+
+
+def _blank_runs(content: Content, start: int, stop: int) -> list[tuple[int, int]]:
+    """The start and stop of each that is a sector long or more. It may stop past ``stop``."""
+    runs = []
+    for blank, run in _BLANKS.items():
+        at = start
+        while (at := content.find(blank, at, stop)) >= 0 and (found := run.match(content, at)):
+            runs.append(found.span())
+            at = found.end()
+    return runs
+
+
+def _fit_sectors(runs: list[tuple[int, int]], size: int) -> bool:
+    """Some codecs write plain ground as blank runs too, but those start and stop anywhere."""
+    fit = (start % _SECTOR in (0, _SECTOR - 1) and (stop % _SECTOR <= 1 or stop == size) for start, stop in runs)
+    return bool(runs) and all(fit)  # the byte on either side may be blank by chance
+
+
+def _has_lost_sector(content: Content, start: int, stop: int) -> bool:
+    return _fit_sectors(_blank_runs(content, start, stop), len(content))
+
+
+#: By a TIFF's compression, or another file's driver. The other decoders notice a lost sector themselves.
+DAMAGED: dict[str, Callable[[Content, int, int], bool]] = {
+    "deflate": _fails_its_checksum,
+    "zstd": lambda content, start, stop: bool(_blank_runs(content, start, stop)),
+    "webp": _has_lost_sector,
+    "WEBP": _has_lost_sector,
+    "JP2OpenJPEG": _has_lost_sector,
+    "JPEG": lambda content, start, stop: _jpeg_has_lost_bytes(content),
+}

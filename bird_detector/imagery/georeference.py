@@ -36,16 +36,17 @@ class Georeference:
         return shapely.transform(geometry, lambda xy: apply(~self.transform, xy))
 
 
-def read_georeference(dataset: DatasetReader) -> Georeference | None:
+def read_georeference(dataset: DatasetReader, to_stored: Affine) -> Georeference | None:
+    """``to_stored`` leads from the pixels as they are read to the file's own."""
     transform = dataset.transform
     if transform.is_identity or transform.is_degenerate:
         return None
     if not np.isfinite(tuple(transform)).all():
         raise InputError(f"The georeference of {dataset.name} is damaged. Export it again.")
-    crs = _crs(dataset)
+    transform, crs = transform @ to_stored, _crs(dataset)
     if crs is None:
         return Georeference(transform, None, None)
-    middle = np.array([dataset.width / 2, dataset.height / 2])
+    middle = apply(~to_stored, np.array([dataset.width / 2, dataset.height / 2]))
     x, y = apply(transform, middle + np.array([[0, 0], [1, 0], [0, 1]])).T
     try:
         metres = _steps_in_metres(crs, x, y)

@@ -24,11 +24,12 @@ from rasterio.windows import Window
 
 from ..spec.errors import InputError
 from ..spec.imagery import IMAGE_EXTENSIONS
-from ..spec.messages import log
 from ..spec.options import StrPath
 from .blocks import read_index
 from .colour import read_colour
-from .damage import Checksums, heeding_warnings
+from .damage import Checks, heeding_warnings
+from .facing import AS_STORED, Facing
+from .folders import files_in
 from .georeference import read_georeference
 from .voids import seen_ground
 
@@ -79,36 +80,33 @@ def find_imagery(inputs: Iterable[StrPath]) -> list[Path]:
     for path in map(Path, inputs):
         if not path.exists():
             raise InputError(f"{path} does not exist. Check its name, and that its drive is connected.")
-        if not (files := sorted(_images_in(path)) if path.is_dir() else [path]):
+        if not (files := sorted(files_in(path, IMAGE_EXTENSIONS)) if path.is_dir() else [path]):
             raise InputError(f"{path} holds no images. Choose a folder of TIFF, JPEG or PNG files.")
         for file in files:
             found.setdefault(file.resolve(), file.absolute())
     return list(found.values())
 
 
-def _images_in(folder: Path) -> Iterator[Path]:
-    def warn(error: OSError) -> None:
-        log.warning("%s is left out, since it cannot be opened (%s).", error.filename, error.strerror)
-
-    for parent, folders, files in os.walk(folder, onerror=warn):
-        folders[:] = [name for name in folders if not name.startswith((".", "$"))]  # as Windows's $RECYCLE.BIN does
-        yield from (Path(parent, name) for name in files if name[0] != "." and name.lower().endswith(IMAGE_EXTENSIONS))
-
-
 class Raster:
     """Threads may share one. They take turns to read, so that GDAL's cache decodes each block once."""
 
-    def __init__(self, path: Path, bands: str | None = None, threads: int = 1) -> None:
+    facing = AS_STORED
+
+    def __init__(self, path: Path, bands: str | None = None, threads: int = 1, north_up: bool = False) -> None:
+        """With ``north_up`` its size, blocks, georeference and windows are all as ``facing`` turns them."""
         self.path = path
         self._lock = threading.Lock()
         with self._reading("is not an image that can be read"):
             with rasterio.Env(GDAL_NUM_THREADS=threads):
                 self._dataset = dataset = rasterio.open(path, sharing=False)
-            self.width, self.height = dataset.width, dataset.height
-            self.blocks, deflated = read_index(dataset)
-            self._checksums = Checksums(deflated)
-            self.georeference = read_georeference(dataset)
-            self.colour = read_colour(dataset, bands, self.blocks)
+            blocks, encoded = read_index(dataset)
+            self._checks = Checks(encoded)
+            if north_up:
+                self.facing = Facing.north(dataset.transform, dataset.width, dataset.height)
+            self.width, self.height = self.facing.size(dataset.width, dataset.height)
+            self.blocks = self.facing.as_read(blocks)
+            self.georeference = read_georeference(dataset, self.facing.to_stored)
+            self.colour = read_colour(dataset, bands, blocks)
             self.dtype = np.dtype(dataset.dtypes[self.colour.bands[0] - 1])
             # Not the mask that GDAL derives from nodata, which would hide white birds.
             self._masked = dataset.mask_flag_enums[self.colour.bands[0] - 1] == [MaskFlags.per_dataset]
@@ -127,6 +125,11 @@ class Raster:
     @property
     def pixel_cm(self) -> tuple[float, float] | None:
         return self.georeference.pixel_cm if self.georeference else None
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether a mask or an alpha band says where its imagery is."""
+        return self._masked or self.colour.alpha is not None
 
     @property
     def is_measurements(self) -> bool:
@@ -162,17 +165,13 @@ class Raster:
         width, height = ((last - first) * PERIOD).tolist()
         if (right - left) * (bottom - top) > max(_MAX_READ, width * height, zoom.columns * zoom.rows):
             return self._resample_in_pieces(first, last, zoom)
-        window = ((top, min(bottom, self.height)), (left, min(right, self.width)))
-        damaged = f"is damaged near column {left}, row {top}"
-        with self._lock, self._reading(damaged, self._cache_bytes(bottom - top)):
-            mask = self._read_mask(window)
-            planes = self._read_planes(window, mask) if mask is None or cv2.hasNonZero(mask) else None
-        with self._failing(damaged):
-            self._checksums.check(left, top, right, bottom)
+        inside = np.array([left, top, min(right, self.width), min(bottom, self.height)])
+        planes, mask = self._read_stored(*self.facing.stored(inside)[0].astype(int).tolist())
         if planes is None:
             return None
 
         def resample(plane: NDArray[Any]) -> NDArray[Any]:
+            plane = self.facing.turned(plane)
             if plane.shape != (bottom - top, right - left):
                 missing = bottom - top - plane.shape[0], right - left - plane.shape[1]
                 plane = cv2.copyMakeBorder(plane, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
@@ -196,6 +195,18 @@ class Raster:
                 pixels[top:bottom, left:right] = piece[0]
                 mask[top:bottom, left:right] = 255 if piece[1] is None else piece[1]
         return pixels, mask
+
+    def _read_stored(
+        self, left: int, top: int, right: int, bottom: int
+    ) -> tuple[NDArray[Any] | None, NDArray[np.uint8] | None]:
+        """The bands, unless the mask hides them all, and the mask if there is one."""
+        window, damaged = ((top, bottom), (left, right)), f"is damaged near column {left}, row {top}"
+        with self._lock, self._reading(damaged, self._cache_bytes(bottom - top)):
+            mask = self._read_mask(window)
+            planes = self._read_planes(window, mask) if mask is None or cv2.hasNonZero(mask) else None
+        with self._failing(damaged):
+            self._checks.check(left, top, right, bottom)
+        return planes, mask
 
     def _read_mask(self, window: tuple[tuple[int, int], ...]) -> NDArray[np.uint8] | None:
         if self._masked:
@@ -224,8 +235,8 @@ class Raster:
         """Room for a row of windows. A striped file needs all of that, or each window decodes every strip again."""
         block_rows, block_columns = self._dataset.block_shapes[0]
         pixel = (self._dataset.count + self._masked) * self.dtype.itemsize
-        needed = int(1.5 * self.width * (rows + 2 * block_rows) * pixel)
-        return min(max(needed, 64 * _MB), (2048 if block_columns >= self.width else 160) * _MB)
+        needed = int(1.5 * self._dataset.width * (rows + 2 * block_rows) * pixel)
+        return min(max(needed, 64 * _MB), (2048 if block_columns >= self._dataset.width else 160) * _MB)
 
     @contextlib.contextmanager
     def _reading(self, fault: str, cache: int = 64 * _MB) -> Iterator[None]:

@@ -13,6 +13,7 @@ from rasterio.features import shapes
 
 CELL = 8  #: coverage is traced in squares of this many of the model's pixels
 _COLLAR = np.ones((9, 9), np.uint8)  #: in cells: larger than any bird
+_STREAK = np.ones((1, 17), np.uint8)
 
 
 def seen_ground(
@@ -21,16 +22,17 @@ def seen_ground(
     """The part of a window that shows the ground. Its sides are multiples of CELL, and ``origin`` is its corner.
 
     A mask is believed. The nodata value, white and black are void only in patches larger than a bird, since a
-    sunlit egret is pure white too.
+    sunlit egret is pure white too. Black is also void in thin streaks, as lost bytes leave in an uncompressed file.
     """
     height, width = pixels.shape[:2]
     void = np.zeros((height // CELL, width // CELL), bool) if mask is None else ~_any_in_cell(mask)
     sample = np.ascontiguousarray(pixels[::CELL, ::CELL])
     for value in {0, 255, nodata}:
         low, high = (max(value - 1, 0),) * 3, (min(value + 1, 255),) * 3
-        if np.any((_large(cv2.inRange(sample, low, high)) > 0) & ~void):
+        forms = (_COLLAR,) if value else (_COLLAR, _STREAK, _STREAK.T)
+        if np.any(_holding(cv2.inRange(sample, low, high), forms) & ~void):
             plain = ~_any_in_cell(cv2.bitwise_not(cv2.inRange(pixels, low, high)))
-            void |= _large(plain.view(np.uint8)) > 0
+            void |= _holding(plain.view(np.uint8), forms)
     left, top = origin.tolist()
     if not void.any():
         return shapely.box(left, top, left + width, top + height)
@@ -43,5 +45,6 @@ def _any_in_cell(flags: NDArray[Any]) -> NDArray[np.bool_]:
     return words.reshape(-1, CELL, words.shape[1]).max(axis=1) > 0
 
 
-def _large(cells: NDArray[Any]) -> NDArray[Any]:
-    return cv2.morphologyEx(cells, cv2.MORPH_OPEN, _COLLAR)
+def _holding(cells: NDArray[Any], forms: tuple[NDArray[np.uint8], ...]) -> NDArray[np.bool_]:
+    """The parts of the marked cells in which one of the forms fits."""
+    return np.any([cv2.morphologyEx(cells, cv2.MORPH_OPEN, form) for form in forms], axis=0)

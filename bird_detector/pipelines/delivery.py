@@ -94,7 +94,7 @@ def _sheets(sources: Sequence[Source], findings: Sequence[Findings], jury: Jury)
         own = findings[i * len(jury.cards) : (i + 1) * len(jury.cards)]
         name = source.path.name if unique else source.path.as_posix()[len(root) :].lstrip("/")
         birds, candidates = jury.decide([each.found for each in own])
-        sheets.append(Sheet(name, source.size, source.georeference, birds, candidates, own[0].ground))
+        sheets.append(Sheet(name, source, birds, candidates, own[0].ground))
     return sheets
 
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import importlib
-import math
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,11 +19,12 @@ from ..spec.species import UNIDENTIFIED
 from ..spec.survey import FORMATS
 from ..spec.tools.detect import DetectOptions
 from ..storage.outputs import check_output
+from .gaps import tell_of_gaps
 from .journal import Journal
 from .naming import Jury
 from .scale import BirdSize
-from .search import Findings, Request, search
-from .sources import Source, inspect_sources
+from .search import Request, search
+from .sources import inspect_sources
 from .workers import Toolkit, open_workers
 
 
@@ -83,7 +82,8 @@ def detect(options: DetectOptions) -> DetectResult:
         with open_workers(options.scheduler) as workers, ThreadPoolExecutor(1) as meanwhile:
             meanwhile.submit(importlib.import_module, ".delivery", __package__)
             findings = search(requests, toolkit, workers, journal)
-        _tell_of_gaps(sources, findings[:: len(models)])
+        for source, found in zip(sources, findings[:: len(models)], strict=True):
+            tell_of_gaps(source, found.ground)
         progress(0.96, "Writing the birds")
         device = " and ".join(sorted(set.union(*(found.devices for found in findings))))
         from .delivery import deliver
@@ -94,17 +94,6 @@ def detect(options: DetectOptions) -> DetectResult:
     progress(1, "Done")
     summarise(result, names_birds=bool(job.classifier) or are_birds(jury.classes).sum() > 1)
     return result
-
-
-def _tell_of_gaps(sources: Sequence[Source], findings: Sequence[Findings]) -> None:
-    """A failed export or download can look just like a collar."""
-    for source, found in zip(sources, findings, strict=True):
-        searched = found.ground.area / (math.prod(source.size) if source.area is None else source.area.area)
-        part = source.path.name if source.area is None else f"the area of interest in {source.path.name}"
-        if not searched:
-            log.warning("All of %s is empty or masked, so nothing was searched there.", part)
-        elif searched < 0.995:
-            log.info("%.0f %% of %s is empty or masked, and was not searched.", min(100 - 100 * searched, 99), part)
 
 
 def summarise(result: DetectResult, names_birds: bool) -> None:

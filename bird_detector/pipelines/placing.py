@@ -17,6 +17,7 @@ from ..spec.messages import log
 from ..spec.survey import DETECTED, FIELDS, IMAGE_FIELDS
 from ..storage.vectors import in_crs
 from .naming import Jury
+from .sources import Source
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ class Sheet:
     """One raster's result, in its pixels."""
 
     name: str
-    size: tuple[int, int]
-    georeference: Georeference | None
+    source: Source
     birds: Detections
     candidates: Detections
     ground: shapely.Geometry
@@ -34,7 +34,7 @@ class Sheet:
 def image_table(sheets: Sequence[Sheet], jury: Jury) -> pd.DataFrame:
     tables = []
     for sheet in sheets:
-        boxes = sheet.birds.boxes.clip(0, np.tile(sheet.size, 2)).round(2)
+        boxes = sheet.source.facing.stored(sheet.birds.boxes.clip(0, np.tile(sheet.source.size, 2))).round(2)
         columns = [sheet.name, *boxes.T, jury.names(sheet.birds)["species"], sheet.birds.scores.astype(float).round(4)]
         tables.append(pd.DataFrame(dict(zip(IMAGE_FIELDS, columns, strict=True))))
     return pd.concat(tables, ignore_index=True)
@@ -44,7 +44,7 @@ def map_tables(
     sheets: Sequence[Sheet], jury: Jury, boxes: bool
 ) -> tuple[gpd.GeoDataFrame, gpd.GeoDataFrame, gpd.GeoDataFrame]:
     """Birds, candidates and coverage, in the first raster's CRS. Ground that rasters share belongs to the first."""
-    places = [sheet.georeference for sheet in sheets if sheet.georeference]
+    places = [sheet.source.georeference for sheet in sheets if sheet.source.georeference]
     crs = places[0].crs
     birds: list[pd.DataFrame] = []
     candidates, coverage = [], []

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import shapely
 
+from ..imagery.facing import Facing
 from ..imagery.georeference import Georeference
 from ..imagery.raster import Raster
 from ..spec.errors import InputError
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
 class Source:
     path: Path
     size: tuple[int, int]
+    facing: Facing
     georeference: Georeference | None
+    is_masked: bool
     area: shapely.Geometry | None  #: the area of interest, in its pixels
 
 
@@ -51,7 +54,8 @@ def inspect_sources(
         bird_pixels(raster, bird_size)
         area = None if aoi is None else _area_in_pixels(aoi, raster)
         if area is None or area.area:
-            sources.append(Source(path, (raster.width, raster.height), raster.georeference, area))
+            size = raster.width, raster.height
+            sources.append(Source(path, size, raster.facing, raster.georeference, raster.is_masked, area))
     if not sources:
         raise InputError("The area of interest lies outside the imagery. Check the area, and the CRS of each.")
     systems = {source.georeference.crs for source in sources if source.georeference}

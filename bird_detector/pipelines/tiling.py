@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from ..detectors.boxes import Boxes, intersection
+from ..imagery.facing import AS_STORED, Facing
 from ..imagery.raster import PERIOD, Box
 
 #: With less, two windows share too little of a bird on their seam to tell that it is one bird.
@@ -37,8 +38,18 @@ def cut(box: Box, tile: int, overlap: int) -> list[Window]:
     ]
 
 
-def plan(size: tuple[int, int], tile: int, overlap: int, blocks: Boxes, area: shapely.Geometry | None) -> list[Window]:
-    """The windows that answer for some data, in ``blocks``, inside the area; each trimmed to that data."""
+def plan(
+    size: tuple[int, int],
+    tile: int,
+    overlap: int,
+    blocks: Boxes,
+    area: shapely.Geometry | None,
+    facing: Facing = AS_STORED,
+) -> list[Window]:
+    """The windows that answer for some data, in ``blocks``, inside the area; each trimmed to that data.
+
+    They come row by row as the raster is stored, so that a striped file or a JPEG is decoded once.
+    """
     windows = cut((0, 0, *size), tile, overlap)
     cores = np.array([window.core for window in windows], float)
     near, block = shapely.STRtree(shapely.box(*blocks.T)).query(shapely.box(*cores.T))
@@ -50,7 +61,9 @@ def plan(size: tuple[int, int], tile: int, overlap: int, blocks: Boxes, area: sh
     data = np.tile([np.inf, np.inf, -np.inf, -np.inf], (len(windows), 1))
     np.minimum.at(data[:, :2], near[real], held[real, :2])
     np.maximum.at(data[:, 2:], near[real], held[real, 2:])
-    return [_trimmed(windows[i], data[i], overlap) for i in np.unique(near[real])]
+    wanted = np.unique(near[real])
+    wanted = wanted[np.lexsort(facing.stored(cores[wanted])[:, :2].T)]
+    return [_trimmed(windows[i], data[i], overlap) for i in wanted]
 
 
 def _trimmed(window: Window, data: Boxes, overlap: int) -> Window:

@@ -26,7 +26,7 @@ _THREADS = min(CORES, 12) + 1  #: one more than can infer at once, to read ahead
 
 
 class Toolkit:
-    """A run's open rasters and loaded models. Sent to another process, it opens its own there, once."""
+    """A run's open rasters, read north-up, and its models. Sent to another process, it opens its own there, once."""
 
     def __init__(self, device: str, tile: int | None, bands: str | None, run: str = "") -> None:
         self._settings = device, tile, bands, run or uuid.uuid4().hex
@@ -34,7 +34,7 @@ class Toolkit:
         self._model = functools.cache(_load_for_stills)
         self._detector = functools.cache(lambda name, half: Detector(self.model(name), device, tile, half))
         decoders = CORES // 2 if CORES >= 4 else 1
-        self._raster = functools.lru_cache(_THREADS)(lambda path: Raster(path, bands, decoders))
+        self._raster = functools.lru_cache(_THREADS)(lambda path: Raster(path, bands, decoders, north_up=True))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _resident_toolkit, self._settings
