@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from ...imagery.resizing import resized
 from ...imagery.stacks import SPACING_S, Moment
-from ...pipelines.video.finding import resized
 from ...storage.labels import BIRD, NON_BIRD, UNSURE, boxes_of
 from ..augment import log_uniform
 from ..metrics import centres

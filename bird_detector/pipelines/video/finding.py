@@ -21,6 +21,7 @@ from ...detectors.detections import Detections, nms
 from ...detectors.detector import DEFAULT_TILE, STEP, Detector, Image
 from ...detectors.devices import CPU_STREAMS
 from ...detectors.model import Model, load_model
+from ...imagery.resizing import resized
 from ...imagery.stacks import SPACING_S, Moment, camera_motion, moments
 from ...imagery.video import Frame
 from ...spec.card import Card
@@ -47,13 +48,6 @@ def zoom(method: str, grid: str, size: Sequence[int], tile: int = DEFAULT_TILE) 
     if method == "frame":
         return min(tile / max(size), _MOST_ZOOM)
     return 1.0 if grid == "full" else min((2 * tile - _OVERLAP) / max(size), 1.0)
-
-
-def resized(pixels: Any, factor: float) -> Any:
-    size = [max(round(side * factor), 1) for side in pixels.shape[1::-1]]
-    if size == list(pixels.shape[1::-1]):
-        return pixels
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR)
 
 
 @dataclass(frozen=True)
