@@ -189,6 +189,8 @@ def test_a_folder_as_it_comes_off_the_card(count, mission, tmp_path, caplog):
     (first / "DJI_0006.JPG").write_bytes((first / "DJI_0006.JPG").read_bytes()[:40_000] + bytes(99_000))
     for name in "DJI_0001.DNG", "._DJI_0001.JPG", "DJI_0050.MP4", "DJI_0051.JPG":
         (first / name).touch()
+    (card / ".Trashes").mkdir()
+    (card / ".Trashes/DJI_0099.DNG").touch()
 
     result = count(card, photo_table=tmp_path / "photos.csv")
     reasons = {name.removeprefix("DCIM/100MEDIA/DJI_"): reason for name, reason in result.left_out.items()}
@@ -213,6 +215,17 @@ def test_a_folder_as_it_comes_off_the_card(count, mission, tmp_path, caplog):
     truth["photos"]["DCIM/100MEDIA/DJI_0002.jpeg"] = truth["photos"]["DCIM/100MEDIA/DJI_0002.JPG"]
     del truth["photos"]["DCIM/100MEDIA/DJI_0006.JPG"]
     assert mistakes(result, truth, birds) == (0, 0)
+
+
+def test_photos_damaged_in_the_middle_hide_no_birds(count, mission, tmp_path):
+    folder, truth, birds = mission
+    card = shutil.copytree(folder, tmp_path / "card")
+    for name, filler in ("DJI_0006.JPG", bytes(4096)), ("DJI_0007.JPG", np.random.default_rng(0).bytes(4096)):
+        data = (card / name).read_bytes()
+        (card / name).write_bytes(data[:30_000] + filler + data[30_000 + len(filler) :])
+    result = count(card)
+    assert result.left_out == dict.fromkeys(["DJI_0006.JPG", "DJI_0007.JPG"], "It is cut short or damaged.")
+    assert result.partial and mistakes(result, truth, birds) == (0, 0)
 
 
 def test_two_sites_and_a_copy_of_a_flight(count, mission, tmp_path, caplog):

@@ -11,6 +11,8 @@ from PIL import Image
 
 from benchmarks.photos import cameras
 from bird_detector import InputError
+from bird_detector.pipelines.photos.tool import read_photos
+from bird_detector.spec.tools.photos import PhotosOptions
 
 FOCAL = 24 / 36
 MAP = pyproj.Proj(CRS)
@@ -60,6 +62,17 @@ def test_a_log_as_other_programs_write_it(mission, bare, tmp_path):
     other = write_log(tmp_path / "other.csv", rows, "File Name,Lat,Lon,Height (ft),Heading,Pitch,Roll")
     other.write_text("Flight 3\n" + other.read_text().replace(",", ";").replace(".", ","))
     assert placed(other) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_log_may_list_other_flights_and_the_raw_files(mission, bare, tmp_path):
+    rows = [*log_rows(mission[1])]
+    listed = [(f"{bare.name}/{name}", *rest) for name, *rest in rows]
+    listed += [(name.replace("JPG", "DNG"), lat + 1e-7, *rest) for name, lat, *rest in listed]
+    listed += [(f"101MEDIA/{name}", lat + 1, *rest) for name, lat, *rest in rows]
+    folder = read_photos(
+        PhotosOptions(bare, "a.gpkg", flight_log=write_log(tmp_path / "a.csv", listed), focal_length=24)
+    )
+    assert [tags.lonlat[1] for tags in folder.photos] == pytest.approx([row[1] for row in rows], abs=1e-9)
 
 
 @pytest.mark.parametrize(

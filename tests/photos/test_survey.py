@@ -122,6 +122,22 @@ def test_an_interrupted_run_carries_on(survey, mission, count, caplog):
     assert "Carrying on an interrupted run" in caplog.text
 
 
+def test_annotated_photos_that_cannot_be_written_leave_nothing(mission, count, tmp_path, caplog):
+    def block(record):
+        if record.getMessage() == "Writing the birds":
+            (tmp_path / "annotated").write_text("in the way")
+        return True
+
+    caplog.set_level(PROGRESS, "bird_detector")
+    caplog.handler.addFilter(block)
+    try:
+        with pytest.raises(bird_detector.BirdDetectorError, match="could not be written"):
+            count(mission[0], mosaic=tmp_path / "mosaic.tif", annotated=tmp_path / "annotated")
+    finally:
+        caplog.handler.removeFilter(block)
+    assert [file.name for file in tmp_path.iterdir()] == ["annotated"]
+
+
 def test_a_cluster_gives_the_same_birds(survey, mission, count):
     distributed = pytest.importorskip("distributed")
     options = dict(n_workers=1, threads_per_worker=2, processes=False, protocol="tcp://", host="127.0.0.1")

@@ -1,6 +1,7 @@
 """Makers' tags and their quirks, and the camera and ground that they make."""
 
 import numpy as np
+import pyproj
 import pytest
 import rasterio
 from affine import Affine
@@ -13,6 +14,8 @@ from bird_detector import InputError
 from bird_detector.imagery.photos.camera import Camera, Lens, attitude
 from bird_detector.imagery.photos.tags import read_tags
 from bird_detector.imagery.photos.terrain import Dem, Terrain
+from bird_detector.pipelines.photos.tool import read_photos
+from bird_detector.spec.tools.photos import PhotosOptions
 
 PIX4D = dict(prefix="Camera", namespace="http://pix4d.com/camera/1.0/")
 SENSEFLY = dict(prefix="sensefly", namespace="http://ns.sensefly.com/sensefly/1.0/", elements=True)
@@ -40,6 +43,32 @@ def lands(path, pixel=(180, 0), **options):
 def test_a_gimbal_roll_of_180_with_a_flipped_yaw_is_not_corrected_twice(photo):
     assert lands(photo(xmp(LEVEL | {"GimbalYawDegree": 90}))) == [20, 0]
     assert lands(photo(xmp(LEVEL | {"GimbalYawDegree": -90, "GimbalRollDegree": "+180.00"}))) == [20, 0]
+
+
+@pytest.mark.parametrize(("yaw", "roll"), [(-90, 180), (50, 40)])
+def test_replacing_one_angle_keeps_the_heading(photo, tmp_path, yaw, roll):
+    path = photo(xmp(LEVEL | {"GimbalYawDegree": yaw, "GimbalRollDegree": roll}))
+    assert lands(path) == lands(path, pitch=-90) == [20, 0]
+    for column, value in ("yaw", 90), ("pitch", -90):
+        (tmp_path / "log.csv").write_text(f"image,lat,lon,{column}\na,13,-15,{value}")
+        assert lands(path, flight_log=tmp_path / "log.csv") == [20, 0]
+
+
+@pytest.mark.parametrize(
+    ("heights", "options", "landed", "missing"),
+    [
+        ([0.2, 4, 40, 40, 40, 40], {}, 2, 0),
+        ([0.2, 20, 20, 20, 20, 20], {"takeoff_height": 30}, 1, 0),
+        ([0.2, -20, 3, 40, 40, 40], {}, 1, 2),
+        ([0.2, -20, 3, 40, 40, 40], {"dem": "cliff.tif"}, 1, 0),
+    ],
+)
+def test_a_take_off_shot_is_told_from_a_flight_down_a_cliff(photo, tmp_path, heights, options, landed, missing):
+    for number, height in enumerate(heights):
+        photo(xmp(LEVEL | {"RelativeAltitude": height})).rename(tmp_path / f"{number}.jpg")
+    folder = read_photos(PhotosOptions(tmp_path, "birds.gpkg", **options))
+    assert [tags.height for tags in folder.photos] == heights[landed + missing :]
+    assert len(folder.missing) == missing
 
 
 def test_the_gimbals_yaw_comes_before_the_aircrafts(photo):
@@ -161,3 +190,12 @@ def test_a_terrain_model_in_feet_and_degrees_with_holes(tmp_path):
     assert Dem.read(dem, CRS, around)(np.array([[500_000, 1_437_135.0]])) == pytest.approx(30.48)
     with pytest.raises(InputError, match="no heights under the photos"):
         Dem.read(dem, CRS, around + 50_000)
+
+
+@pytest.mark.parametrize(("unit", "metres"), [("metre", 100), ("US survey foot", 30.48), ("", 30.48)])
+def test_a_terrain_models_own_unit_comes_before_its_maps(tmp_path, unit, metres):
+    crs, heights = pyproj.CRS.from_epsg(2227), np.full((20, 20, 1), 100, np.float32)  # in feet
+    dem = write_raster(tmp_path / "dem.tif", heights, "EPSG:2227", Affine(1, 0, 6e6, 0, -1, 2e6))
+    with rasterio.open(dem, "r+") as file:
+        file.units = [unit]
+    assert Dem.read(dem, crs, np.array([6e6, 2e6 - 20, 6e6 + 20, 2e6])).heights == pytest.approx(metres, abs=0.001)

@@ -17,7 +17,8 @@ from affine import Affine
 from numpy.typing import NDArray
 from rasterio.features import geometry_mask
 
-from .pixels import Pixels, decode, resized
+from ..resizing import resized
+from .pixels import Pixels, decode
 
 Floats = NDArray[np.float64]
 
@@ -61,7 +62,7 @@ class Leaf:
         coarse = ((spots - corner) * rest / step - 0.5).astype(np.float32)
         fine = cv2.resize(coarse, None, fx=_LATTICE, fy=_LATTICE)
         alone: Any = None  # the one map holds both coordinates
-        drawn = cv2.remap(resized(pixels, rest, rest), fine, alone, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        drawn = cv2.remap(resized(pixels, rest), fine, alone, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return np.asarray(drawn[_LATTICE:, _LATTICE:][: shape[0], : shape[1]], np.uint8)
 
 

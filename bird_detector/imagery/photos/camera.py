@@ -26,6 +26,11 @@ def attitude(yaw: float, pitch: float, roll: float, gimbal: bool) -> Floats:
     return _NED_TO_WORLD @ z @ y @ x @ (_IN_GIMBAL if gimbal else _IN_BODY)
 
 
+def heading_of(rotation: Floats) -> float:
+    """Where the top of a camera's photo points, in degrees clockwise from north."""
+    return float(np.degrees(np.arctan2(-rotation[1, 0], rotation[0, 0])) % 360)
+
+
 def distort(xy: Floats, coefficients: Floats) -> Floats:
     """Brown's model, on (n, 2) points at a depth of 1. The coefficients are (5,) or (n, 5): k1, k2, p1, p2, k3."""
     (x, y), (k1, k2, p1, p2, k3) = xy.T, coefficients.T
@@ -87,11 +92,6 @@ class Camera:
     def tilt(self) -> float:
         """Degrees from straight down."""
         return float(np.degrees(np.arccos(np.clip(-self.rotation[2, 2], -1, 1))))
-
-    @property
-    def heading(self) -> float:
-        """Where the photo's top points, in degrees clockwise from the map's north."""
-        return float(np.degrees(np.arctan2(-self.rotation[1, 0], self.rotation[0, 0])) % 360)
 
     def depths(self, xyz: Floats) -> Floats:
         return (xyz - self.position) @ self.rotation[:, 2]

@@ -12,14 +12,18 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import rasterio
 from affine import Affine
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
+from rasterio.errors import RasterioError
 
 from ...spec.errors import InputError
 from ..colour import Colour, read_band_numbers
+from ..damage import heeding_warnings, jpeg_is_whole
 from ..georeference import Georeference
 from ..raster import PERIOD, Box, Raster, Zoom
+from ..resizing import resized
 
 Pixels = NDArray[np.uint8]
 RGB = (1, 2, 3)
@@ -30,6 +34,7 @@ _SHRINKING = {
     4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
     8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
 }
+_DAMAGED = "is cut short or damaged"
 _DECODERS = threading.Semaphore(4)  # a whole photo of 45 megapixels takes 134 MB
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # survey cameras reach 150 megapixels
 
@@ -54,7 +59,7 @@ def opened(path: Path) -> Iterator[Image.Image]:
         raise Unreadable(path, "is not an image that can be read") from error
     except (OSError, ValueError, SyntaxError) as error:
         system = getattr(error, "strerror", None)
-        raise Unreadable(path, f"cannot be read ({system})" if system else "is cut short or damaged") from error
+        raise Unreadable(path, f"cannot be read ({system})" if system else _DAMAGED) from error
 
 
 def decode(
@@ -65,14 +70,13 @@ def decode(
     flags = _SHRINKING[step] | cv2.IMREAD_IGNORE_ORIENTATION | (0 if grey else cv2.IMREAD_COLOR)
     with _DECODERS:
         try:
-            data = path.read_bytes()
-            pixels = None if _lacks_its_end(data) else cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+            pixels = cv2.imdecode(np.frombuffer(path.read_bytes(), np.uint8), flags)
         except OSError as error:
             raise Unreadable(path, f"cannot be read ({error.strerror})") from error
         except cv2.error:
             pixels = None
         if pixels is None:
-            raise Unreadable(path, "is cut short or damaged")
+            raise Unreadable(path, _DAMAGED)
         left, top = (side // step for side in box[:2]) if box else (0, 0)
         part = pixels[top : -(-box[3] // step), left : -(-box[2] // step)] if box else pixels
         if not part.size:
@@ -92,17 +96,20 @@ def quick_zoom(factor: float) -> Zoom:
     return Zoom(side, side)
 
 
-def _lacks_its_end(data: bytes) -> bool:
-    """A JPEG file that is cut short, or ends in zeros, may still decode. Its thumbnail has an end of its own."""
-    at = 2
-    while data[at : at + 1] == b"\xff" and data[at + 1 : at + 2] != b"\xda":  # each segment, up to the picture's
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    return data.startswith(b"\xff\xd8") and data.rfind(b"\xff\xd9", min(at, len(data))) < 0
-
-
-def resized(pixels: Pixels, across: float, down: float) -> Pixels:
-    method = cv2.INTER_AREA if min(across, down) < 0.5 else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(pixels, None, fx=across, fy=down, interpolation=method), np.uint8)
+def check_whole(path: Path) -> None:
+    """OpenCV decodes a damaged JPEG file into grey or shifted pixels, and tells nothing. GDAL passes the warning on."""
+    with opened(path) as image:
+        if image.format not in ("JPEG", "MPO"):
+            return
+        shrink = 8 if max(image.size) >= 1024 else 1  # of a smaller picture, GDAL would read the thumbnail
+        shape = -(-image.height // shrink), -(-image.width // shrink)
+        if not jpeg_is_whole(path):
+            raise Unreadable(path, _DAMAGED)
+    try:
+        with rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR"), heeding_warnings(), rasterio.open(path) as file:
+            file.read(1, out_shape=shape)
+    except RasterioError as error:
+        raise Unreadable(path, _DAMAGED) from error
 
 
 def parse_bands(text: str | None) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ from defusedxml import ElementTree
 from PIL.ExifTags import GPS, IFD, Base
 
 from . import makers
-from .camera import Floats, Lens
+from .camera import Floats, Lens, attitude, heading_of
 from .pixels import opened
 
 _GEOTIFF_TAGS = {33922, 34264}
@@ -45,6 +45,14 @@ class Tags:
     solved: Floats | None = None  #: the rotation, if another program has solved the camera
     thermal: bool = False
     is_map: bool = False
+
+    def unrolled(self) -> Tags:
+        """Ready to have some of its angles replaced. Looking down, a gimbal may write any part of its yaw as roll."""
+        if not self.gimbal or not self.roll:
+            return self
+        rotation = attitude(self.yaw or 0, self.pitch, self.roll, gimbal=True)
+        pitch = math.degrees(math.atan2(rotation[2, 2], -rotation[2, 1]))
+        return dataclasses.replace(self, yaw=None if self.yaw is None else heading_of(rotation), pitch=pitch, roll=0.0)
 
 
 class _Xmp(dict[str, str]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +60,7 @@ class Dem:
                 transform, unit = file.transform, (file.units[0] or "").lower()
         except (RasterioError, pyproj.exceptions.ProjError) as error:
             raise InputError(f"{path.name} cannot be read as a terrain model ({error}). Export it again.") from error
-        heights *= 0.3048 if unit in ("ft", "feet", "foot") else _metres_up(own)
+        heights *= _metres_up(unit, own)
         holes = ~((heights > -500) & (heights < 9000))  # a nodata value often goes undeclared
         if holes.all():
             raise InputError(f"{path.name} has no heights under the photos. Check its CRS, or leave it out.")
@@ -79,8 +80,12 @@ class Dem:
         return upper * (1 - share[:, 1]) + lower * share[:, 1]
 
 
-def _metres_up(crs: pyproj.CRS) -> float:
-    """The unit of the vertical axis, or else of a projected map's other axes."""
+def _metres_up(unit: str, crs: pyproj.CRS) -> float:
+    """The unit that the band declares, or else that of the vertical axis, or else of a projected map's other axes."""
+    if re.search(r"f(ee|oo)?t", unit):
+        return 0.3048
+    if re.fullmatch(r"m|met(re|er)s?", unit):
+        return 1
     return crs.axis_info[-1].unit_conversion_factor if crs.is_projected or len(crs.axis_info) == 3 else 1
 
 

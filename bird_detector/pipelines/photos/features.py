@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...imagery.photos.camera import Camera, Floats
-from ...imagery.photos.pixels import Unreadable, decode, resized
+from ...imagery.photos.pixels import Unreadable, check_whole, decode
 from ...imagery.photos.terrain import Terrain
+from ...imagery.resizing import resized
 
 MIN_MATCHES = 8
 _BORDER = 16  #: of the small picture, where a descriptor would not fit
@@ -58,11 +59,12 @@ def usual_zoom(size: tuple[int, int]) -> float:
 
 def find_features(glance: Glance) -> Features | Unreadable:
     try:
+        check_whole(glance.path)
         grey, _, step = decode(glance.path, zoom=0.9 * glance.zoom, grey=True)
     except Unreadable as error:
         return error
     camera, zoom = glance.camera, glance.zoom
-    grey, mask, back = resized(grey, zoom * step, zoom * step), None, np.diag([1 / zoom, 1 / zoom, 1])
+    grey, mask, back = resized(grey, zoom * step), None, np.diag([1 / zoom, 1 / zoom, 1])
     if camera.tilt > _RECTIFY_FROM:
         grey, mask, unwarp = _rectified(grey, camera, zoom)
         back = back @ unwarp

@@ -69,10 +69,10 @@ def finish(
             claims = [view.claim for view in views]
             fresh = together.enter_context(staged(Path(options.mosaic).absolute()))
             write_mosaic(album, shapely.total_bounds([claim.ground for claim in claims]), usual_pixel_cm(claims), fresh)
+        if options.annotated:
+            progress(0.98, "Annotating the photos")
+            write_annotated(album, survey.birds, Path(options.annotated).absolute(), together)
         counts = save(dataclasses.replace(survey, footprints=listed), options, job.output)
-    if options.annotated:
-        progress(0.98, "Annotating the photos")
-        write_annotated(album, survey.birds, Path(options.annotated).absolute())
     for path in filter(None, (options.photo_table, options.mosaic, options.annotated)):
         log.info("Wrote %s", path)
     return counts

@@ -13,6 +13,7 @@ import pandas as pd
 from ...imagery.photos.tags import Tags, on_earth
 from ...spec.errors import InputError
 from ...spec.messages import log
+from ...storage.labels.names import pair_names
 from ...storage.typed import Column, read_table
 from .folder import Folder
 
@@ -45,42 +46,34 @@ def apply_log(folder: Folder, path: Path) -> None:
     usual = table.pitch.median() if table.pitch.notna().any() else 0
     if usual > 3 * _LEVEL_WITHIN:
         raise InputError(f"The pitch in {path.name} is about {usual:.0f}. Write straight down as -90, or as 0.")
-    lines = dict(zip(table.index, table.image, strict=True))
-    rows = {file: table.loc[line] for line, file in match_names(lines, folder, path).items()}
+    keys = table.image.str.casefold().str.replace(r"\.jpe?g$", "", regex=True)
+    lines, repeated = dict(zip(table.image, table.index, strict=True)), keys.duplicated(keep=False)
+    rows = {}
+    for name, file in match_names(lines, folder, path).items():
+        if repeated[lines[name]]:
+            raise InputError(f"{path.name}, line {lines[name]}: '{name}' is placed twice. Delete one of its rows.")
+        rows[file] = table.loc[lines[name]]
     if unlisted := sum(photo.path not in rows for photo in folder.photos):
         log.warning("%s has no row for %d of the photos, which keep their own tags.", path.name, unlisted)
     gimbal = bool(usual < -_LEVEL_WITHIN)
     folder.photos = [_logged(p, rows[p.path], gimbal) if p.path in rows else p for p in folder.photos]
 
 
-def match_names(names: dict[Any, str], folder: Folder, source: Path) -> dict[Any, Path]:
-    """The photo that each name means, whatever its case, with or without its extension and folders."""
-    files: dict[str, list[Path]] = {}
-    for photo in folder.photos:
-        for ending in _endings(photo.path.as_posix()):
-            files.setdefault(ending, []).append(photo.path)
-    found: dict[Path, Any] = {}
-    for key, name in names.items():
-        fitting = next((files[ending] for ending in _endings(name) if ending in files), [])
-        if len(fitting) > 1:
-            raise InputError(f"'{name}' in {source.name} fits several photos. Add its subfolder to the name.")
-        if fitting and found.setdefault(fitting[0], key) != key:
-            raise InputError(f"{source.name} places '{name}' twice. Delete one of the two.")
-    if not found:
+def match_names(names: Iterable[str], folder: Folder, source: Path) -> dict[str, Path]:
+    """The photo that each name means. A raw file's name stands for the photo that was made from it."""
+    given = {re.sub(r"(?i)\.dng$", "", name): name for name in names}
+    paired = pair_names(given, map(str, [*(photo.path for photo in folder.photos), *sorted(folder.missing)]))
+    if not paired:
         raise InputError(f"{source.name} names none of the photos. Choose the one of this flight.")
-    return {key: file for file, key in found.items()}
-
-
-def _endings(name: str) -> Iterable[str]:
-    """The longest first."""
-    parts = re.split(r"[\\/]", re.sub(r"\.(jpe?g|tiff?|png|dng)$", "", name.casefold()))
-    return ("/".join(parts[start:]) for start in range(len(parts)))
+    return {given[name]: Path(file) for name, file in paired.items()}
 
 
 def _logged(tags: Tags, row: pd.Series, gimbal: bool) -> Tags:
     given: dict[str, Any] = row[["height", "altitude", "yaw", "pitch"]].dropna().to_dict()
     if "pitch" in given:
         given |= {"gimbal": gimbal, "roll": 0 if pd.isna(row.roll) else row.roll, "tilt_error": 2 if gimbal else 8}
+    if "yaw" in given or "pitch" in given:
+        tags = tags.unrolled()
     if row.accuracy > 0:
         given["position_error"] = max(row.accuracy, 0.03)
     return dataclasses.replace(tags, lonlat=on_earth(row.longitude, row.latitude) or tags.lonlat, **given)

@@ -10,19 +10,21 @@ from pathlib import Path
 
 import numpy as np
 
+from ...imagery.folders import files_in
 from ...imagery.photos.pixels import Unreadable
 from ...imagery.photos.tags import Tags, lens_of, read_tags
-from ...imagery.raster import find_imagery
 from ...spec.errors import InputError
+from ...spec.imagery import IMAGE_EXTENSIONS
 from ...spec.messages import progress
 from ...spec.tools.photos import PhotosOptions
 
 MAX_PHOTOS = 20_000
-_RAW = {".dng", ".arw", ".cr2", ".cr3", ".nef", ".iiq", ".raf", ".rw2", ".orf"}
+_RAW = (".dng", ".arw", ".cr2", ".cr3", ".nef", ".iiq", ".raf", ".rw2", ".orf", ".heic", ".heif", ".hif")
 _ANNOTATED = ".annotated.jpg"  #: such a copy can never replace a photo, nor be taken for one
 _NEW_FLIGHT_AFTER_S = 300
 _TWIN_S, _TWIN_DEGREES = 2, 2e-5
 _LOW_SHARE, _LOW_M = 1 / 3, 8  #: a take-off shot is under this share of its flight's height, and under this height
+_STANDING_M = 1
 
 
 @dataclass
@@ -51,17 +53,20 @@ def read_folder(options: PhotosOptions) -> Folder:
     root = Path(options.input).absolute()
     if root.is_file():
         raise InputError(f"{root.name} is a file. Choose the folder that holds the photos.")
-    files = [file for file in find_imagery([root]) if not file.name.endswith(_ANNOTATED)]
-    if not files:
+    if not root.exists():
+        raise InputError(f"{root} does not exist. Check its name, and that its drive is connected.")
+    listed = sorted(file for file in files_in(root, (*IMAGE_EXTENSIONS, *_RAW)) if not file.name.endswith(_ANNOTATED))
+    files = [file for file in listed if file.suffix.lower() not in _RAW]
+    stems = {file.stem.lower() for file in files}
+    raws = [file for file in listed if file.suffix.lower() in _RAW and file.stem.lower() not in stems]
+    if not listed:
         raise InputError(f"{root} holds no photos. Choose a folder of JPEG or TIFF files.")
     if len(files) > MAX_PHOTOS:
         raise InputError(f"{root} holds over {MAX_PHOTOS:,} photos. Run its flights one by one.")
-    stems = {file.stem.lower() for file in files}
-    raws = [f for f in root.rglob("[!.]*") if f.suffix.lower() in _RAW and f.stem.lower() not in stems]
     everything = sorted([*files, *raws])
     unique = len({file.name for file in everything}) == len(everything)
     folder = Folder({file: file.name if unique else file.relative_to(root).as_posix() for file in everything})
-    folder.leave_out(raws, "is a raw file, which must first be converted to JPEG with its tags")
+    folder.leave_out(raws, "is a raw or HEIF file, which must first be converted to JPEG with its tags")
     for number, file in enumerate(files):
         progress(0.01 * number / len(files), "Reading the photos' tags")
         try:
@@ -87,18 +92,30 @@ def _overridden(tags: Tags, options: PhotosOptions) -> Tags:
 def sort_out(folder: Folder, options: PhotosOptions) -> None:
     """Leave out what cannot be placed, and what is no part of the survey."""
     if options.pitch is not None:
-        folder.photos = [dataclasses.replace(p, pitch=options.pitch, roll=0.0, gimbal=True) for p in folder.photos]
+        folder.photos = [
+            dataclasses.replace(photo.unrolled(), pitch=options.pitch, roll=0.0, gimbal=True) for photo in folder.photos
+        ]
     folder.leave_out(list(_twins(folder.photos)), "is the smaller twin of another photo", missed=False)
     for flight in flights(folder.photos):
-        heights = {p.path: p.height + options.takeoff_height for p in flight if p.height is not None}
-        low = min(_LOW_SHARE * np.quantile([*heights.values()] or [0], 0.75), _LOW_M)
-        grounded = (path for path, height in heights.items() if low > 1 and height < low)
-        folder.leave_out(grounded, "was taken at take-off or landing", missed=False)
+        _leave_out_low(folder, flight, options)
     lost = (photo.path for photo in folder.photos if not photo.lonlat)
     folder.leave_out(lost, "has no GPS position, which a flight log can give (--flight-log)")
     blind = (photo.path for photo in folder.photos if not photo.lens)
     folder.leave_out(blind, "has no focal length, which can be given (--focal-length)")
     folder.require_photos()
+
+
+def _leave_out_low(folder: Folder, flight: Sequence[Tags], options: PhotosOptions) -> None:
+    """Heights count from the take-off point. A flight that goes well below it is not landing, but down a cliff."""
+    heights = {photo.path: photo.height for photo in flight if photo.height is not None}
+    usual, cliff = np.quantile([*heights.values()] or [0], 0.75), options.takeoff_height
+    low = min(_LOW_SHARE * (usual + cliff), _LOW_M)
+    under = {path for path, height in heights.items() if low > 1 and height + cliff < low}
+    standing = {path for path, height in heights.items() if usual > _LOW_M and abs(height) < _STANDING_M}
+    flying = under - standing if min(heights.values(), default=0) < -_LOW_M else set()
+    folder.leave_out(under - flying | standing, "was taken at take-off or landing", missed=False)
+    if not options.dem:
+        folder.leave_out(flying, "was taken too low for the take-off point's level, and needs a terrain model (--dem)")
 
 
 def flights(photos: Sequence[Tags]) -> list[list[Tags]]:

@@ -17,6 +17,7 @@ from ...imagery.photos.camera import Floats, Lens
 from ...imagery.photos.tags import Tags, is_plausible
 from ...spec.errors import InputError
 from ...spec.messages import log
+from ...storage.rows import read_bytes
 from .flight_log import match_names
 from .folder import Folder
 from .shots import grid_north, utm_of
@@ -38,11 +39,11 @@ def apply_poses(folder: Folder, path: Path) -> None:
     """A solved pose replaces the photo's tags."""
     try:
         content = _read(path)
-        poses = list(_shots(content, path) if isinstance(content, dict) else _reconstruction(content, path))
-        files = match_names(dict(enumerate(pose.name for pose in poses)), folder, path)
-        solved = {file: poses[number] for number, file in files.items()}
+        found = _shots(content, path) if isinstance(content, dict) else _reconstruction(content, path)
+        poses = {pose.name: pose for pose in found}
+        solved = {file: poses[name] for name, file in match_names(poses, folder, path).items()}
         folder.photos = [_solved(p, solved[p.path]) if p.path in solved else p for p in folder.photos]
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError, pyproj.exceptions.ProjError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
         raise InputError(
             f"{path.name} holds no cameras that can be used ({type(error).__name__}: {error}). Choose OpenDroneMap's "
             "odm_report/shots.geojson or opensfm/reconstruction.json."
@@ -51,12 +52,7 @@ def apply_poses(folder: Folder, path: Path) -> None:
 
 
 def _read(path: Path) -> Any:
-    try:
-        if path.stat().st_size > _MAX_BYTES:
-            raise InputError(f"{path.name} is over the limit of 1 GB. Choose odm_report/shots.geojson.")
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check its name.") from error
+    return json.loads(read_bytes(path, _MAX_BYTES))
 
 
 def _shots(content: dict[str, Any], path: Path) -> Iterator[_Pose]:
@@ -104,6 +100,6 @@ def _solved(tags: Tags, pose: _Pose) -> Tags:
         camera.get("focal_y", focal) / focal,
         calibrated="k1" in camera,
     )
-    if not is_plausible(lens) or not np.isfinite([*pose.lonlat, pose.altitude]).all():
+    if not is_plausible(lens) or not np.isfinite([*pose.lonlat, pose.altitude, *pose.rotation.flat]).all():
         raise ValueError(f"the camera of {pose.name} is impossible")
     return dataclasses.replace(tags, lonlat=pose.lonlat, altitude=pose.altitude, lens=lens, solved=pose.rotation)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -46,17 +47,19 @@ def write_mosaic(album: Album, bounds: Floats, pixel_cm: float, path: Path) -> N
         path.write_bytes(memory.getbuffer())
 
 
-def write_annotated(album: Album, birds: gpd.GeoDataFrame, folder: Path) -> None:
+def write_annotated(album: Album, birds: gpd.GeoDataFrame, folder: Path, together: contextlib.ExitStack) -> None:
+    """They take their places when ``together`` ends, with the other outputs."""
     groups = birds[birds.status != REJECTED].dropna(subset=[*PIXEL_BOX]).groupby("source")[[*PIXEL_BOX]]
     boxes = {source: rows.to_numpy(float) for source, rows in groups}
+    paths = [folder / annotated_name(leaf.source) for leaf in album.leaves]
+    one_each = {path.parent: path for path in paths}
+    fresh = {parent: together.enter_context(staged(path)).parent for parent, path in one_each.items()}
 
-    def write(leaf: Leaf) -> None:
-        picture = _annotated(leaf, boxes.get(leaf.source, ()))
-        with staged(folder / annotated_name(leaf.source)) as fresh:
-            picture.save(fresh, quality=88)
+    def write(leaf: Leaf, path: Path) -> None:
+        _annotated(leaf, boxes.get(leaf.source, ())).save(fresh[path.parent] / path.name, quality=88)
 
     with ThreadPoolExecutor(_AT_ONCE) as threads:
-        list(threads.map(write, album.leaves))
+        list(threads.map(write, album.leaves, paths))
 
 
 def _annotated(leaf: Leaf, boxes: Iterable[Floats]) -> Image.Image:

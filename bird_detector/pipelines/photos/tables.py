@@ -14,6 +14,7 @@ import pandas as pd
 import pyproj
 import shapely
 
+from ...imagery.photos.camera import heading_of
 from ...imagery.photos.terrain import Terrain
 from ...spec.survey import GRID, OWN_PIXELS, PIXEL_BOX, REJECTED
 from ..naming import Jury
@@ -115,7 +116,7 @@ def _placed_row(footprint: Footprint, views: Sequence[View], terrain: Terrain) -
         "x": round(camera.position[0], 3),
         "y": round(camera.position[1], 3),
         "height_m": round(camera.position[2] - footprint.middle[2], 2),
-        "heading": round(camera.heading, 2),
+        "heading": round(heading_of(camera.rotation), 2),
         "tilt": round(camera.tilt, 2),
         "camera": tags.camera,
         "geometry": polygons(footprint.whole),

@@ -162,7 +162,7 @@ def _sharp(claims: Sequence[Claim], sharp: list[Claim]) -> list[Claim]:
 
 
 def _check_pictures(options: PhotosOptions, folder: Folder, output: Path) -> None:
-    inputs = {Path(path).resolve() for path in (options.dem, options.flight_log, output) if path}
+    inputs = {Path(path).resolve() for path in (options.dem, options.flight_log, options.aoi, output) if path}
     inputs |= {photo.path.resolve() for photo in folder.photos}
     for path, extension in (options.mosaic, "tif"), (options.photo_table, "csv"):
         if path and check_output(path, [extension], options.overwrite).resolve() in inputs:
