@@ -64,6 +64,23 @@ def test_a_bird_that_appears_far_from_a_lost_one_is_another(fps):
     assert {s.track for s, _ in given} == {1, 2} and not any(s.bridged for s, _ in given)
 
 
+@rates
+@pytest.mark.parametrize(("aside", "velocity"), [(120j, 100), (-60j, -100), (-90, 150j)])
+def test_a_lost_track_does_not_jump_to_a_bird_on_another_course(fps, aside, velocity):
+    given = follow(lambda t: at([100 * t] if t < 2 else [] if t < 2.9 else [300 + aside + velocity * (t - 3)]), fps)
+    assert {(s.track, s.time_s > 2) for s, _ in given} == {(1, False), (2, True)}
+    assert not any(s.bridged for s, _ in given)
+
+
+@rates
+def test_a_bird_that_turns_while_out_of_sight_keeps_its_track(fps):
+    def seen(time_s):
+        return at([] if 1.9 < time_s < 3.1 else [150 * time_s + 50j * max(time_s - 1.9, 0) ** 2])
+
+    given = [s for s, _ in follow(seen, fps)]
+    assert [s.frame for s in given] == list(range(4 * fps)) and {s.track for s in given} == {1}
+
+
 def test_a_faint_speck_that_never_moves_is_dirt():
     assert not follow(lambda t: at([100j], 0.55), 5) and follow(lambda t: at([100j + 10 * t], 0.55), 5)
 

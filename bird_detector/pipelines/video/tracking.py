@@ -3,6 +3,7 @@
 A track follows its bird's centre with a Kalman filter, since boxes of a few pixels never overlap from one frame to the
 next. It gathers evidence from its detections, and loses it while it finds none. Nothing of a track is given out before
 its evidence is enough, which drops flicker; from then on its faint detections count, and its gaps are bridged.
+Once out of sight, it goes on only with a bird that fits its course.
 Everything is measured in seconds, so that the frame rate does not matter.
 """
 
@@ -10,6 +11,7 @@ from __future__ import annotations
 
 import collections
 import itertools
+import math
 import statistics
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,6 +39,8 @@ class Settings:
     agility: float = 30.0  #: how far a bird's velocity may change in a second ...
     swerve: float = 0.5  #: ... and this share of its speed besides
     gap_s: float = 1.6  #: the longest that is bridged
+    slack: float = 20.0  #: how far from its course a bird that was out of sight may turn up ...
+    stray: float = 0.25  #: ... and this share of the way that it has flown since
 
     # The worth of giving a detection to a track, as a log-likelihood.
     reach: float = 13.0  #: the more, the further a track goes for one
@@ -86,6 +90,7 @@ class _Track:
     place: complex
     spread: tuple[float, float, float]  #: the covariance of place and velocity, the same on both axes
     last: _Point
+    since_s: float
     origin: complex  #: where it began, in the frame
     landmark: complex  #: where that piece of the scenery is now
     velocity: complex = 0  #: against the scenery
@@ -133,6 +138,27 @@ class _Track:
         gap_s = settings.gap_s if self.labels.total() > 1 else _STEP_S
         return time_s - self.last.time_s > max(gap_s, usual_s) + usual_s / 2
 
+    def leeway(self, gap_s: float, settings: Settings) -> float:
+        """How far from its predicted place it may be, after so long without a detection."""
+        size = max((self.last.box[2:] - self.last.box[:2]).max() / _SMALL, 1)
+        return settings.slack * size + settings.stray * (abs(self.velocity) + settings.agility) * gap_s
+
+    def misfit(self, new: _Track, time_s: float, settings: Settings) -> float:
+        """How far a later track began from where a smooth turn between their courses leads, against its leeway."""
+        gap_s = new.since_s - self.last.time_s
+        turned = self.place - self.velocity * (time_s - new.since_s) + (new.velocity - self.velocity) * gap_s / 2
+        return abs(new.landmark - turned) / self.leeway(gap_s, settings) if gap_s > 0 else math.inf
+
+    def take_over(self, new: _Track) -> None:
+        """Go on as a later track, whose first detection ends this one's gap."""
+        for points in self.waiting, self.recent:
+            while points and points[-1].time_s >= new.waiting[0].time_s:
+                points.pop()
+        for point in new.waiting:
+            self.add(point)
+        self.place, self.velocity, self.spread, self.firm_s = new.place, new.velocity, new.spread, new.firm_s
+        self.evidence, self.labels = max(self.evidence, new.evidence), self.labels + new.labels
+
     def is_bird(self, settings: Settings) -> bool:
         if self.evidence < settings.enough or self.labels.total() < 2 or self.last is not self.recent[-1]:
             return False
@@ -177,13 +203,13 @@ class Tracker:
         found = found[np.argsort(-found.scores, kind="stable")[:MOST]]
         centres, supports = found.centres @ np.array([1, 1j]), np.interp(found.scores, *self._scale)
         noises = np.maximum(settings.noise, found.lengths / 20)
-        pairs = self._pair(centres, supports, noises)
+        pairs = self._pair(centres, supports, noises, usual_s)
         for track, j in pairs.items():
             track.correct(centres[j], noises[j])
         par = self._par(np.delete(supports, [j for track, j in pairs.items() if track.number]))
         for j in sorted(set(np.flatnonzero(supports >= par + 2 * settings.margin).tolist()) - set(pairs.values())):
             spread = noises[j] ** 2, 0, (settings.speed * max(found.lengths[j] / _SMALL, 1)) ** 2
-            self._tracks.append(_Track(centres[j], spread, _Point(frame, time_s), centres[j], centres[j]))
+            self._tracks.append(_Track(centres[j], spread, _Point(frame, time_s), time_s, centres[j], centres[j]))
             pairs[self._tracks[-1]] = j
 
         for track in self._tracks:
@@ -196,14 +222,24 @@ class Tracker:
                 track.firm_s = time_s
             gain = (point.support - par) * min(step_s, 3 * usual_s, _STEP_S)
             track.evidence = min(track.evidence + gain, settings.credit)
-            if confirmed := not track.number and track.is_bird(settings):
-                track.number, self.next_number = self.next_number, self.next_number + 1
-            sightings += self._give(track, time_s if confirmed else time_s - settings.ahead_s + usual_s / 2)
+        confirmed = {self._confirm(track) for track in [*self._tracks] if not track.number and track.is_bird(settings)}
+        for track in self._tracks:
+            sightings += self._give(track, time_s if track in confirmed else time_s - settings.ahead_s + usual_s / 2)
         return sightings + self._end([track for track in self._tracks if track.evidence < -settings.debt])
 
     def settle(self) -> list[Sighting]:
         """All that can be given out with no further frame. The tracks can still go on."""
         return [sighting for track in self._tracks for sighting in self._give(track, self._time_s)]
+
+    def _confirm(self, new: _Track) -> _Track:
+        """It is a new bird, unless it carries on the course of one that has gone out of sight."""
+        misfits = {old: old.misfit(new, self._time_s, self._settings) for old in self._tracks if old.number}
+        if misfits and misfits[old := min(misfits, key=misfits.__getitem__)] < 1:
+            old.take_over(new)
+            self._tracks.remove(new)
+            return old
+        new.number, self.next_number = self.next_number, self.next_number + 1
+        return new
 
     def _par(self, unexplained: NDArray[Any]) -> float:
         """The clutter is the second best of what no bird explains, since the best may be a new bird.
@@ -217,7 +253,9 @@ class Tracker:
         high += min(0.1 * np.log2(max(weak / settings.crowd, 1)), 0.25)
         return float(np.clip(clutter + settings.margin, low, high))
 
-    def _pair(self, centres: NDArray[Any], supports: NDArray[Any], noises: NDArray[Any]) -> dict[_Track, int]:
+    def _pair(
+        self, centres: NDArray[Any], supports: NDArray[Any], noises: NDArray[Any], usual_s: float
+    ) -> dict[_Track, int]:
         """The detection that each track takes."""
         settings, tracks = self._settings, self._tracks
         places = np.array([track.place for track in tracks], complex)[:, None]
@@ -225,6 +263,9 @@ class Tracker:
         standing = np.array([max(track.evidence, 0) for track in tracks])[:, None] / settings.credit
         surprise = 4 * np.log1p(np.abs(centres - places) ** 2 / variances / 8)  # Student's t: birds jink
         worth = settings.reach - surprise - np.log(variances) + settings.pull * np.log(supports.clip(1e-6))
+        for row, track in enumerate(tracks):
+            if (gap_s := self._time_s - track.last.time_s) > 1.5 * max(usual_s, _STEP_S):
+                worth[row, np.abs(centres - track.place) > track.leeway(gap_s, settings)] = 0
         worth = np.where(worth > 0, worth + settings.seniority * standing, 0)
         rows, columns = linear_sum_assignment(worth, maximize=True)
         return {tracks[i]: j for i, j in zip(rows.tolist(), columns.tolist(), strict=True) if worth[i, j]}
