@@ -1,5 +1,6 @@
 """Short runs of ``train`` on drawn video, with ``video`` on what they write."""
 
+import shutil
 import sys
 
 import numpy as np
@@ -49,6 +50,15 @@ def test_folds_hold_out_other_frames_and_never_see_the_test_clip(clips):
     assert sum(len(frames(fold.validation)) for fold in folds) == len(everything)
 
 
+def test_the_table_of_splits_as_people_type_it(clips, tmp_path):
+    labels = shutil.copytree(clips, tmp_path / "labels")
+    (labels / "clips.csv").write_text("File;Set\nA.MP4;Validation\nd.mp4;Testing\nd.mp4;test\n")
+    assert [stretch.split for stretch in footage.labelled(find_clips([clips]), labels)] == ["val", "", "", "test"]
+    (labels / "clips.csv").write_text("clip,split\nd,test\nd,train\n")
+    with pytest.raises(InputError, match="line 3: video 'd' is in two splits"):
+        footage.labelled(find_clips([clips]), labels)
+
+
 def test_frames_without_marks_teach_nothing_unless_marking_is_complete(clips, tmp_path):
     table = pd.read_csv(clips / "a.csv")
     table[table.frame.isin([4, 9])].to_csv(labels := tmp_path / "some marks.csv", index=False)
@@ -60,6 +70,7 @@ def test_frames_without_marks_teach_nothing_unless_marking_is_complete(clips, tm
 def test_folds_vote_in_the_video_tool(clips, tmp_path):
     result = bird_detector.train(clips, clips, tmp_path / "m.onnx", folds=2, steps=8, batch=16, learning_rate=1e-4)
     assert result.accuracy["test_ap"] > 0.8
+    assert result.threshold <= 0.62  # what the faintest birds score
     assert result.accuracy["test_labelled"] == len(pd.read_csv(clips / "d.csv"))
     assert "before tracking" in result.report.read_text(encoding="utf-8")
     bird_detector.video(clips / "d.mp4", tmp_path / "found.csv", model=result.models, voting="unanimous")

@@ -50,9 +50,9 @@ def clips(split: str) -> list[footage.Stretch]:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m bird_detector.learning.sky", description=__doc__)
-    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "sky", help="keeps the checkpoint")
+    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "sky", help="keeps an interrupted run")
     parser.add_argument("--models", type=Path, default=MODELS, help="where the finished model goes")
-    parser.add_argument("--effort", type=float, default=1.0, help="the share of the training steps to run")
+    parser.add_argument("--effort", type=float, default=1.0, help="the share of the training to run")
     options = parser.parse_args(arguments)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     for folder in (options.work, options.models):
@@ -60,23 +60,25 @@ def main(arguments: list[str] | None = None) -> None:
 
     torch.manual_seed(0)
     network, train = SkyNetwork(), clips("train")
-    cut = footage.cut_patches(train, "temporal", _PATCHES, seed=0)
+    patches, scenery = (math.ceil(most * min(4 * options.effort, 1)) for most in (_PATCHES, _SCENERY))
+    cut = footage.cut_patches(train, "temporal", patches, seed=0)
     plan = Plan(
         steps=math.ceil(_STEPS * options.effort),
         batch=32,
         learning_rate=6e-3,
         weight_decay=0.03,
-        checkpoint=options.work / "sky.safetensors",
+        checkpoint=(checkpoint := options.work / "sky.safetensors"),
         rounds=tuple(np.arange(1, _ROUNDS) / _ROUNDS),
     )
-    method = SkyDrawing("temporal", _SCENERY, footage.backdrops(cut, train), np.random.default_rng(0), network)
-    fit(network, [patch for patches in cut.values() for patch in patches], plan, method)
+    method = SkyDrawing("temporal", scenery, footage.backdrops(cut, train), np.random.default_rng(0), network)
+    fit(network, [patch for own in cut.values() for patch in own], plan, method)
 
     export_sky(network, CARD, "temporal", trial := options.work / "sky.onnx")
     ap = footage.assess(Finder(trial, "temporal"), clips("val")).curve.ap
     card = replace(CARD, accuracy={"centre-in-box AP on four validation clips, before tracking": round(ap, 3)})
     card = export_sky(network, card, "temporal", options.models / "sky.onnx")
     (options.models / "sky.json").write_text(card.to_json() + "\n", encoding="utf-8")
+    checkpoint.unlink()  # or the next run would take it up
 
 
 if __name__ == "__main__":

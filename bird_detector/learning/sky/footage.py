@@ -19,6 +19,7 @@ from ...pipelines.video.finding import Finder, zoom
 from ...spec.errors import InputError
 from ...spec.messages import log, progress
 from ...spec.options import StrPath
+from ...storage.cells import refuse
 from ...storage.labels import BIRD, BOX, VIDEO, boxes_of, mark_table, read_labels
 from ...storage.labels.marks import split_name
 from ...storage.labels.names import pair_names
@@ -30,6 +31,10 @@ from ..training.splits import FEWEST_TO_VALIDATE
 from .patches import SPACINGS_S, background_patches, patches
 
 SPLIT_TABLE = "clips.csv"  #: in a folder of labels: ``clip`` and ``split``
+_SPLIT_COLUMNS = (
+    Column("video", str, ("clip", "file", "filename", "name")),
+    Column("split", str, ("set", "subset", "partition"), required=False),
+)
 _PARTS = 5  #: one of so many is held out
 _EMPTY_SHARE = 0.22  #: of the patches come from frames without birds
 _SCORED_PIXELS, _FEWEST_SCORED = 150e6, 40  #: the latter in frames
@@ -102,9 +107,11 @@ def labelled(
 def _listed_splits(folder: Path, names: Sequence[str]) -> dict[str, str]:
     if not (folder / SPLIT_TABLE).is_file():
         return {}
-    table = read_table(folder / SPLIT_TABLE, [Column("video", str, ("clip",)), Column("split", required=False)])
-    splits = dict(zip(table.video, table.get("split", []), strict=False))
-    return {name: split_name(splits[row]) for row, name in pair_names(splits, names).items()}
+    table = read_table(folder / SPLIT_TABLE, _SPLIT_COLUMNS).reindex(columns=["video", "split"], fill_value="")
+    table = table.assign(split=table.split.map(split_name)).drop_duplicates()
+    refuse(folder / SPLIT_TABLE, table.video, table.video.duplicated(), "is in two splits. Delete one of its rows.")
+    splits = dict(zip(table.video, table.split, strict=True))
+    return {name: splits[row] for row, name in pair_names(splits, names).items()}
 
 
 def folds(stretches: Sequence[Stretch], count: int, seed: int) -> list[Fold]:

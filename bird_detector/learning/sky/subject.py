@@ -29,7 +29,7 @@ from ..training.dataset import ANY_BIRD
 from ..training.learners import Settings, chosen_settings, yolo_card, yolo_width
 from . import footage
 from .footage import Stretch, bird_count
-from .teaching import SkyDrawing, YoloDrawing, export_sky, load_sky
+from .teaching import FAINTEST_SCORE, SkyDrawing, YoloDrawing, export_sky, load_sky
 
 _MOST_PATCHES, _FEWEST_PATCHES = 7500, 60  #: 7,500 take 580 MB
 _CROPS_A_SECOND, _CROPS_A_PATCH = 500, 12  #: a short run needs fewer patches
@@ -114,7 +114,9 @@ class Videos:
         progress(plan.span[1], "Checking the model")
         validation = self.assess([path], own.validation, 0.2)
         if validation and len(validation.curve.scores) and validation.curve.hits[-1]:
-            card = replace(card, threshold=choose_threshold(validation.curve, complete=True))
+            # Labels mostly show plain birds, so their best threshold would cut off the faint ones that it was taught.
+            highest = FAINTEST_SCORE if self.start else 1
+            card = replace(card, threshold=min(choose_threshold(validation.curve, complete=True), highest))
         return Taught(path, card, losses, validation and replace(validation, threshold=card.threshold))
 
     def assess(self, models: Sequence[Path], held_out: Sequence[Stretch], score: float | None) -> Evaluation | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ from .network import SkyNetwork
 
 _SIZES = (96, 96, 96, 128)  #: of crops. The larger show what the network sees far from any edge
 _LOGITS = (0.5, 3.0)  #: of the least and the most plain of birds: scores of 0.62 and 0.95
+FAINTEST_SCORE = round(1 / (1 + math.exp(-_LOGITS[0])), 2)
 _GRADING, _ALARMS = 0.12, 1.0  #: the weights of two further losses
 _TILE = 1344  #: six of them cover 4K with the least to spare
 
