@@ -8,6 +8,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from onnxruntime import InferenceSession
+
 from bird_detector.detectors.devices import CPU_STREAMS
 from bird_detector.pipelines.search import Request, plan_search
 from bird_detector.pipelines.workers import Toolkit
@@ -22,7 +24,7 @@ def main(path, name, overlap=None):
     feeds = [detector.feed([patch.pixels]) for window in plan.windows if (patch := raster.read(window.box, plan.zoom))]
 
     def infer(feed):
-        detector.session.run(None, feed)
+        InferenceSession.run(detector.session, None, feed)  # without the product's limit on time
 
     with ThreadPoolExecutor(CPU_STREAMS) as streams:
         list(streams.map(infer, feeds[: 2 * CPU_STREAMS]))

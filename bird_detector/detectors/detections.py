@@ -15,6 +15,8 @@ from .boxes import Boxes, centres, iou, lengths
 
 Indices = NDArray[np.intp]
 
+_AT_ONCE = 2048  #: boxes, whose pairs fit in memory even if all overlap
+
 
 @dataclass(frozen=True)
 class Detections:
@@ -87,7 +89,10 @@ def ranking(found: Detections) -> Indices:
 
 def nms(found: Detections, threshold: float) -> Detections:
     """Non-maximum suppression across classes, best first."""
-    found = found[ranking(found)]
-    better, worse = touching(found.boxes)
-    same = iou(found.boxes[better], found.boxes[worse]) > threshold
-    return found[survivors(len(found), better[same], worse[same])]
+    found, kept = found[ranking(found)], Detections.join([])
+    for start in range(0, len(found), _AT_ONCE):
+        kept = Detections.join([kept, found[start : start + _AT_ONCE]])
+        better, worse = touching(kept.boxes)
+        same = iou(kept.boxes[better], kept.boxes[worse]) > threshold
+        kept = kept[survivors(len(kept), better[same], worse[same])]
+    return kept

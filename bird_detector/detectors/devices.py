@@ -10,9 +10,10 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from typing import Any
 
 import onnxruntime as ort
+
+from .session import Session
 
 ort.disable_telemetry_events()  # the builds that report through Windows itself heed only this
 
@@ -36,7 +37,6 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:300].rstrip(".")
 
 
-Session = Any
 _Setup = tuple[str, dict[str, str] | None]  #: the provider, and its options unless it is already in the session's
 
 
@@ -128,8 +128,7 @@ def open_session(graph: Callable[[], bytes], device: str) -> Session:
     options.add_session_config_entry("session.load_model_format", "ONNX")  # the only one that has been checked
     provider, settings = _SETUPS[device](options)
     providers = None if settings is None else [(provider, settings)]
-    session = ort.InferenceSession(graph(), options, providers=providers, enable_fallback=0)
-    session.disable_fallback()
+    session = Session(graph(), options, providers, on_gpu=device != "cpu")
     if session.get_providers()[0] != provider:
         raise DeviceUnavailable(f"ONNX Runtime could not start {provider}; check the driver and its libraries", True)
     return session

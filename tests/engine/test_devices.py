@@ -4,10 +4,11 @@ import sys
 
 import numpy as np
 import onnxruntime as ort
+import psutil
 import pytest
 
 from bird_detector import InputError, doctor
-from bird_detector.detectors import devices
+from bird_detector.detectors import devices, session
 from bird_detector.detectors.detections import Detections
 from bird_detector.detectors.detector import Detector
 from bird_detector.detectors.ensemble import vote
@@ -64,18 +65,14 @@ def test_a_batch_gives_what_its_images_give_alone():
         assert np.allclose(single.boxes, batched.boxes, atol=0.01)
 
 
-def test_batches_shrink_when_memory_runs_out():
+def test_batches_shrink_when_memory_runs_out(monkeypatch, request):
+    expected = len(Detector(load_model("birds"), "cpu")([PICTURE], 0.3)[0])
+    monkeypatch.setattr(session, "_MEMORY_SHARE", 48 * 1024**2 / psutil.virtual_memory().total)  # as on a small GPU
+    session._limit_memory.cache_clear()
+    request.addfinalizer(session._limit_memory.cache_clear)
     detector = Detector(load_model("birds"), "cpu")
-    expected = [len(found) for found in detector([PICTURE] * 16, 0.3)]
-    # A session whose allocator is capped, as a small GPU's is.
-    memory = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
-    ort.create_and_register_allocator(memory, ort.OrtArenaCfg({"max_mem": 48 * 1024**2}))
-    options = ort.SessionOptions()
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.use_env_allocators", "1")
-    detector.session = ort.InferenceSession(detector._graph(), options, providers=["CPUExecutionProvider"])
     detector.batch = 16
-    assert [len(found) for found in detector([PICTURE] * 16, 0.3)] == expected
+    assert [len(found) for found in detector([PICTURE] * 16, 0.3)] == [expected] * 16
     assert detector.batch < 16
 
 

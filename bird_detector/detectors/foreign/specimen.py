@@ -71,6 +71,8 @@ class Specimen:
             pixels = np.random.default_rng(0).integers(0, 256, (count, *self.size, 3), np.uint8)
             session = open_session(graph.SerializeToString, "cpu")
             values = session.run(None, {PIXELS: pixels, **Layout.extra_inputs(card, count, self.size)})
+        except InputError:
+            raise
         except Exception as error:  # ONNX Runtime's errors have no narrower base
             raise InputError(f"{self.path.name} does not run ({first_line(error)}). Export it again.") from error
         if not all(isinstance(value, np.ndarray) for value in values):
