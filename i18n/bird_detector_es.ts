@@ -1693,6 +1693,10 @@ Contiene shapefiles, un GeoPackage, KML, conteos para Excel y en CSV, y un Darwi
       <translation>Usuario y contraseña de la transmisión</translation>
     </message>
     <message>
+      <source>Stretches and files skipped</source>
+      <translation>Tramos y archivos omitidos</translation>
+    </message>
+    <message>
       <source>Such as 45cm or 30px. Left empty, it is measured at the labels.</source>
       <translation>Como 45cm o 30px. Si se deja vacío, se mide en las etiquetas.</translation>
     </message>
@@ -2301,12 +2305,12 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
       <translation>Sus correcciones se conservan, pero las {} parcelas comprobadas dejarán de contar. ¿Sortear nuevas parcelas?</translation>
     </message>
     <message>
-      <source>Your own CSV file of names and codes. The bundled lists are always used.</source>
-      <translation>Su propio archivo CSV de nombres y códigos. Las listas incluidas se usan siempre.</translation>
-    </message>
-    <message>
       <source>Your own list</source>
       <translation>Su propia lista</translation>
+    </message>
+    <message>
+      <source>Your own table of names and codes. The bundled lists are always used.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
       <source>Zone</source>

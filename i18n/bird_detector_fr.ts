@@ -1693,6 +1693,10 @@ Il contient des shapefiles, un GeoPackage, du KML, les effectifs pour Excel et e
       <translation>Nom d'utilisateur et mot de passe du flux</translation>
     </message>
     <message>
+      <source>Stretches and files skipped</source>
+      <translation>Passages et fichiers ignorés</translation>
+    </message>
+    <message>
       <source>Such as 45cm or 30px. Left empty, it is measured at the labels.</source>
       <translation>Par exemple 45cm ou 30px. Si vide, elle est mesurée sur les annotations.</translation>
     </message>
@@ -2301,12 +2305,12 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
       <translation>Vos corrections sont conservées, mais les {} placettes contrôlées ne compteront plus. Tirer de nouvelles placettes ?</translation>
     </message>
     <message>
-      <source>Your own CSV file of names and codes. The bundled lists are always used.</source>
-      <translation>Votre propre fichier CSV de noms et de codes. Les listes fournies sont toujours utilisées.</translation>
-    </message>
-    <message>
       <source>Your own list</source>
       <translation>Votre propre liste</translation>
+    </message>
+    <message>
+      <source>Your own table of names and codes. The bundled lists are always used.</source>
+      <translation type="unfinished"></translation>
     </message>
     <message>
       <source>Zone</source>

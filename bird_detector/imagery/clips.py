@@ -19,6 +19,7 @@ from ..spec.errors import InputError
 from ..spec.messages import log
 from ..spec.options import StrPath
 from ..spec.watch import BESIDE
+from .folders import files_in
 from .video import MAX_PIXELS, Clip, Decoded, Shown, Timeline, VideoFile
 
 VIDEOS = (
@@ -27,6 +28,8 @@ VIDEOS = (
 )  # fmt: skip
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".webp")
 ASSUMED_FPS = 5.0
+_FASTEST_FPS = 250
+_BURST = 10  #: the most frames that a camera trap takes in one second
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM", "WEBP")
 UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 _MOMENT = re.compile(
@@ -63,7 +66,10 @@ class FrameFolder(Clip):
         self._white = 0
         first = next(filter(None, map(self._picture, self._files)), None)
         if not first:
-            raise InputError(f"{path} holds no frame that can be read. Choose a folder of PNG, JPEG or TIFF files.")
+            raise InputError(
+                f"{path} holds no frame that can be read. Choose a folder of PNG, JPEG or TIFF files of up to "
+                f"{MAX_PIXELS / 1e6:.0f} megapixels."
+            )
         self.size = first.width, first.height
         moments = _moments(self._files, lambda file: moment_in(file.stem)) or _moments(self._files, _taken)
         self.started = min(moments) if moments else None
@@ -105,12 +111,16 @@ def _taken(file: Path) -> dt.datetime | None:
 
 
 def _moments(files: Sequence[Path], read: Callable[[Path], dt.datetime | None]) -> list[dt.datetime]:
-    """Each frame's time, or none. Names that hold only the recording's start and a counter tell no time."""
+    """Each frame's time, or none. Names that hold only their recording's start and a counter tell no time."""
     if not read(files[0]):
         return []
     known = [moment and moment.astimezone() for moment in map(read, files)]
     moments = [moment for moment in known if moment]
-    if len(moments) < 0.9 * len(files) or (max(moments) - min(moments)).total_seconds() < len(files) / 250:
+    seconds, counts = np.unique([moment.timestamp() for moment in moments], return_counts=True)
+    if len(moments) < 0.9 * len(files) or len(seconds) < 2:
+        return []
+    steps, sharing = np.diff(seconds), np.median(counts)
+    if np.median(steps) < sharing / _FASTEST_FPS or sharing > _FASTEST_FPS or (sharing > _BURST and steps.min() > 1):
         return []
     for i, moment in enumerate(known):  # a damaged frame has no tags
         if not moment:
@@ -124,19 +134,25 @@ def _spread(times: Any) -> Any:
     group = np.repeat(np.arange(len(values)), counts)
     full = np.maximum(counts, np.median(counts[1:-1]) if len(counts) > 2 else counts.max())[group]
     place = np.arange(len(times)) - firsts[group] + np.where(group == 0, full - counts[0], 0)
-    spread = times + place / full * np.diff(values).min()
+    spread = times + place / full * min(np.diff(values).min(), 1)
     return spread - spread[0]
 
 
 def find_clips(
-    inputs: Iterable[StrPath], fps: float | None = None, mask: StrPath | None = None
+    inputs: Iterable[StrPath],
+    fps: float | None = None,
+    mask: StrPath | None = None,
+    on_skip: Callable[[Path], object] = bool,
 ) -> list[VideoFile | FrameFolder]:
-    """Each once, with a name of its own. A folder's pictures are frames only if it holds no video."""
+    """Each once, with a name of its own. A folder's pictures are frames only if it holds no video.
+
+    ``on_skip`` is told of each video in a folder that cannot be read.
+    """
     clips: dict[Path, VideoFile | FrameFolder] = {}
     for path in (Path(each).absolute() for each in inputs):
         if path.suffix.lower() in PICTURES and path.is_file():
             raise InputError(f"{path.name} is one picture. Choose the folder of frames that it is in.")
-        for clip in _in_folder(path, fps, mask) if path.is_dir() else [VideoFile(path, fps)]:
+        for clip in _in_folder(path, fps, mask, on_skip) if path.is_dir() else [VideoFile(path, fps)]:
             clips.setdefault(clip.path.resolve(), clip)
     for clip in clips.values():
         clip.started = (moment_in(clip.path.name) if isinstance(clip, VideoFile) else None) or clip.started
@@ -148,9 +164,10 @@ def find_clips(
     return list(clips.values())
 
 
-def _in_folder(folder: Path, fps: float | None, mask: StrPath | None) -> list[VideoFile | FrameFolder]:
-    files = [file for file in folder.rglob("*") if not any(part[0] == "." for part in file.relative_to(folder).parts)]
-    files = sorted(filter(Path.is_file, files), key=natural)
+def _in_folder(
+    folder: Path, fps: float | None, mask: StrPath | None, on_skip: Callable[[Path], object]
+) -> list[VideoFile | FrameFolder]:
+    files = sorted(files_in(folder, (*VIDEOS, *PICTURES)), key=natural)
     clips: list[VideoFile | FrameFolder] = []
     videos = [file for file in files if file.suffix.lower() in VIDEOS]
     for file in videos:
@@ -158,10 +175,11 @@ def _in_folder(folder: Path, fps: float | None, mask: StrPath | None) -> list[Vi
             clips.append(VideoFile(file, fps))
         except InputError as error:  # a camera that loses power leaves one such file among hundreds
             log.warning("Skipped: %s", error)
+            on_skip(file)
     frames = collections.defaultdict(list)
     for file in files:
         is_ours = file.name.endswith(BESIDE["plot"]) or (mask and file.name == Path(mask).name and file.samefile(mask))
-        if not videos and file.suffix.lower() in PICTURES and not is_ours:
+        if not videos and not is_ours:
             frames[file.parent].append(file)
     clips += [FrameFolder(parent, own, fps) for parent, own in frames.items()]
     if not clips:

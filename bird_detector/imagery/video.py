@@ -26,6 +26,7 @@ from ..spec.options import StrPath
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,mxf,ogg,nut,ivf,dv,dhav,gif,ser,yuv4mpegpipe,h264,hevc,m4v,mjpeg"
 BARE = ("h264", "hevc", "mjpeg", "mpjpeg", "jpeg_pipe")  #: formats whose frames carry no times
 MAX_PIXELS = 8192 * 8192
+TOO_LARGE = f"is over the limit of {MAX_PIXELS / 1e6:.0f} megapixels a frame. Make it smaller."
 #: A longer wait for a frame, if it is also several times the usual one, is a pause in the watch.
 PAUSE_S = 1.0
 #: Damage smears the frames that build on it. They are skipped up to the next key frame, or for this long.
@@ -179,6 +180,21 @@ def pictures(container: InputContainer, packets: Iterable[av.Packet] | None = No
             yield Shown(None if damaged or picture.is_corrupt else picture, stamp_s, picture.key_frame, suspects > 0)
 
 
+def evenly(every: Iterable[Shown], interval_s: float, own_interval_s: float | None) -> Iterator[Shown]:
+    """With their times replaced. A source's own clock still tells how many frames damage has swallowed."""
+    count, last_s, damaged = -1, None, 0
+    for shown in every:
+        if not shown.picture:
+            damaged += 1
+            yield shown._replace(stamp_s=(count + damaged) * interval_s)
+            continue
+        steps = 1 + damaged
+        if (damaged or shown.suspect) and own_interval_s and last_s is not None and shown.stamp_s is not None:
+            steps = max(round((shown.stamp_s - last_s) / own_interval_s), 1)
+        count, last_s, damaged = count + steps, shown.stamp_s, 0
+        yield shown._replace(stamp_s=count * interval_s)
+
+
 def open_container(source: Any, options: dict[str, str]) -> InputContainer:
     # An AVI file is then read by its index, which outlives damage, and its frames get no made-up times.
     options = {**options, "fflags": "-genpts+sortdts" + options.get("fflags", "")}
@@ -200,6 +216,8 @@ class VideoFile(Clip):
         self.path, self.name, self._fps = Path(path), Path(path).name, fps
         with self._open() as container:
             stream: Any = container.streams.best("video")
+            if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
+                raise InputError(f"{self.name} {TOO_LARGE}")
             self._is_bare = container.format.name in BARE
             stated = fps or (self._is_bare and container.format.name != "mjpeg" and stream.codec_context.framerate)
             self.interval_s = 1 / float(stated) if stated else usual_interval(container)
@@ -243,9 +261,10 @@ class VideoFile(Clip):
         timeline = Timeline(self)
         with self._open() as container:
             try:
-                for count, shown in enumerate(pictures(container)):
-                    if self._fps or self._is_bare:
-                        shown = shown._replace(stamp_s=count * self.interval_s)
+                every = pictures(container)
+                if self._fps or self._is_bare:
+                    every = evenly(every, self.interval_s, None if self._is_bare else usual_interval(container))
+                for shown in every:
                     yield from timeline.place(shown)
             except (av.FFmpegError, OSError):
                 timeline.lose()

@@ -16,7 +16,7 @@ from av.container import InputContainer
 
 from ..spec.errors import InputError
 from ..spec.messages import log
-from .video import BARE, CONTAINERS, Clip, Decoded, Timeline, open_container, pictures, usual_interval
+from .video import BARE, CONTAINERS, Clip, Decoded, Timeline, evenly, open_container, pictures, usual_interval
 
 #: What FFmpeg may use for each kind of address. None of them reaches a file.
 PROTOCOLS = {
@@ -115,16 +115,17 @@ class Stream(Clip):
                 self._change.notify_all()
 
     def _follow(self, container: InputContainer, timeline: Timeline) -> None:
-        joined = False
-        for count, shown in enumerate(pictures(container, _whole_frames(container))):
+        joined, is_bare = False, container.format.name in BARE
+        every = pictures(container, _whole_frames(container))
+        if self._fps:
+            every = evenly(every, 1 / self._fps, None if is_bare else usual_interval(container))
+        for shown in every:
             if self._closed:
                 return
             if not joined and not shown.picture:  # a stream is joined between key frames
                 continue
             now = time.monotonic()
-            if self._fps:
-                shown = shown._replace(stamp_s=count / self._fps)
-            elif shown.stamp_s is None or container.format.name in BARE:
+            if shown.stamp_s is None or (is_bare and not self._fps):
                 shown = shown._replace(stamp_s=now)
             if not joined and timeline.index < 0:
                 self._origin, self.started = now, dt.datetime.now().astimezone()
@@ -142,6 +143,7 @@ class Stream(Clip):
             with contextlib.suppress(av.FFmpegError, OSError):
                 return self._connect()
         log.warning("%s did not come back within %g s (--reconnect), so the watch ends.", self.name, self._patience_s)
+        self.skipped += 1
         return None
 
     def _put(self, decoded: Decoded | None) -> None:

@@ -140,6 +140,22 @@ def test_bad_options_write_nothing(tmp_path, clip, options, message):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("start", ["2027-05-01T06:30Z", "2027/05/01 6:30Z", "1 May 2027, 06:30:00+00:00"])
+def test_a_start_as_people_write_it(tmp_path, clip, start):
+    assert pd.read_csv(motion(clip, tmp_path, start=start).files["tracks"]).start[0] == "2027-05-01 06:30:00.600+00:00"
+
+
+def test_an_unreadable_clip_makes_the_result_partial_and_shifts_no_times(tmp_path, clip, caplog):
+    (clips := tmp_path / "clips").mkdir()
+    for name in "1.mp4", "3.mp4":
+        shutil.copy(clip, clips / name)
+    (clips / "2.mp4").write_bytes(clip.read_bytes()[:3000])
+    with pytest.raises(InputError, match=r"2\.mp4 cannot be read, so --start"):
+        motion(clips, tmp_path, start="2027-05-01 06:00")
+    result = motion(clips, tmp_path)
+    assert (result.count, result.watched_s, result.skipped) == (4, 18, 1) and "result is partial" in caplog.text
+
+
 def test_the_input_is_never_overwritten(tmp_path, clip):
     with pytest.raises(InputError, match="among the input"):
         motion(clip, tmp_path, annotated=clip, overwrite=True)
@@ -165,6 +181,8 @@ def test_a_stopped_run_is_marked_and_never_replaces_a_whole_one(tmp_path, clip, 
         motion(clip, tmp_path)
     assert (tmp_path / "a-UNFINISHED.txt").exists() and pd.read_csv(tmp_path / "a.csv").frame.max() == 14
 
+    with pytest.raises(BirdDetectorError, match="Nothing was changed"):
+        motion(clip, tmp_path, overwrite=True)
     (tmp_path / "a-UNFINISHED.txt").unlink()
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     with pytest.raises(BirdDetectorError, match="Nothing was changed"):

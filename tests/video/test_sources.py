@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime as dt
+import itertools
 import shutil
 
 import av
@@ -47,15 +48,15 @@ def test_a_stated_rate_replaces_the_times_of_a_time_lapse(clip):
     assert [frame.time_s for frame in VideoFile(clip, fps=0.5).frames()][:3] == [0, 2, 4]
 
 
-@pytest.mark.parametrize("filler", ["zeros", "noise"])
+@pytest.mark.parametrize(("filler", "fps"), [("zeros", None), ("noise", None), ("zeros", 5)])
 @pytest.mark.parametrize("extension", ["mp4", "mkv", "ts", "avi"])
-def test_damage_is_reported_and_skipped(tmp_path, extension, filler, caplog):
+def test_damage_is_reported_and_skipped(tmp_path, extension, filler, fps, caplog):
     path = film(tmp_path / f"a.{extension}", g="5", crf="15")
     data = bytearray(path.read_bytes())
     start, size = int(0.4 * len(data)), len(data) // 10
     data[start : start + size] = bytes(size) if filler == "zeros" else np.random.default_rng(0).bytes(size)
     path.write_bytes(data)
-    frames = list(read_frames(path))
+    frames = list(VideoFile(path, fps).frames())
     assert 25 <= len(frames) < 43 and frames[-1].index == 44 and all(map(is_true, frames))
     assert "is damaged from" in caplog.text
 
@@ -118,8 +119,28 @@ def test_frames_tell_their_own_times(tmp_path, told_by):
     assert abs(clip.started - start.astimezone()) < dt.timedelta(seconds=0.5)
 
 
+@pytest.mark.parametrize("counter", ["{:04}", "{:03}"])
+def test_a_recordings_start_and_a_counter_tell_no_times(tmp_path, counter):
+    for hour, frame in itertools.product(("06", "07"), FRAMES[:12]):
+        cv2.imwrite(str(tmp_path / f"cam_20270501_{hour}0000_{counter.format(frame.index)}.bmp"), frame.pixels)
+    assert not find_clips([tmp_path])[0].timed
+
+
+def test_a_camera_traps_bursts_stay_within_their_seconds(tmp_path):
+    for minute, number in itertools.product((10, 20, 40), "abcd"):
+        cv2.imwrite(str(tmp_path / f"20270501_06{minute}00{number}.bmp"), FRAMES[0].pixels)
+    times = [frame.time_s for frame in find_clips([tmp_path])[0].frames()]
+    assert times == [start + step / 4 for start in (0, 600, 1800) for step in range(4)]
+
+
+def test_frames_over_the_limit_are_refused(tmp_path):
+    (tmp_path / "a.y4m").write_bytes(b"YUV4MPEG2 W10000 H10000 F5:1 Cmono\nFRAME\n" + bytes(1000))
+    with pytest.raises(InputError, match="over the limit of 67 megapixels"):
+        find_clips([tmp_path / "a.y4m"])
+
+
 def test_a_folder_of_clips_names_each_apart_and_outlives_a_bad_one(tmp_path, clip, caplog):
-    for name in ("east/10.mp4", "east/9.mp4", "west/9.mp4"):
+    for name in ("east/10.mp4", "east/9.mp4", "west/9.mp4", "$RECYCLE.BIN/8.mp4"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(clip, tmp_path / name)
     (tmp_path / "west/10.mp4").write_bytes(clip.read_bytes()[:3000])

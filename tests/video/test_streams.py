@@ -42,7 +42,12 @@ def test_a_login_is_sent_when_asked_for(broadcast):
 
 def test_an_unclear_address_is_refused_without_being_shown(tmp_path):
     with Camera() as camera:
-        for address in (f"rtsp://warden:hunter2/x@{camera.host}/live", f"ftp://{LOGIN}@{camera.host}/a.mp4"):
+        for address in (
+            f"rtsp://warden:hunter2/x@{camera.host}/live",
+            f"ftp://{LOGIN}@{camera.host}/a.mp4",
+            f"{LOGIN}@{camera.host}/live",
+            f"rtsp:/{LOGIN}@{camera.host}/live",
+        ):
             with pytest.raises(InputError) as refusal:
                 video(address, tmp_path / "a.csv", method="motion")
             assert "hunter2" not in str(refusal.value)
@@ -86,6 +91,23 @@ def test_birds_are_written_during_the_watch_and_kept_when_it_is_stopped(tmp_path
     assert process.returncode == 0
     assert {file.name for file in tmp_path.iterdir()} == {"a.csv", "a-tracks.csv", "a-hourly.csv", "a-hourly.png"}
     assert len(pd.read_csv(tmp_path / "a-tracks.csv")) == pd.read_csv(tmp_path / "a-hourly.csv").birds.sum() == 2
+
+
+def test_a_running_watch_is_not_written_over_and_a_killed_one_is_marked(tmp_path, broadcast, clip):
+    output = tmp_path / "a.csv"
+    with Camera(frames_of(broadcast)[:22], stays=True) as camera:
+        command = [sys.executable, "-m", "bird_detector", "video", f"http://{camera.host}/", "-o", output]
+        with subprocess.Popen([*command, "--method", "motion"]) as process:
+            try:
+                while process.poll() is None and not (output.exists() and ",14,2.8," in output.read_text()):
+                    time.sleep(0.05)
+                with pytest.raises(InputError, match="Another run is writing"):
+                    video(clip, output, method="motion", overwrite=True)
+            finally:
+                process.kill()
+    assert list(pd.read_csv(output).frame) == list(range(3, 15)) and (tmp_path / "a-UNFINISHED.txt").exists()
+    assert video(clip, output, method="motion", overwrite=True).count == 2
+    assert {file.name for file in tmp_path.iterdir()} == {"a.csv", "a-tracks.csv", "a-hourly.csv", "a-hourly.png"}
 
 
 def test_frames_as_large_as_a_4k_cameras_arrive_whole(tmp_path, caplog):

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import re
 import signal
+import socket
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,9 +18,8 @@ from ...spec.tools.video import VideoOptions
 from ...spec.watch import BEARINGS, BESIDE, beside, is_address, unfinished_note
 from ...storage.outputs import check_output, staged
 
-_NOTE = """Bird Detector has not finished {} and the files that go with it.
-If it is still running, deleting this note stops it.
-"""
+_NOTE = "Bird Detector has not finished {} and the files that go with it.\n"
+_RUNNING = "It is being written by process {} on {}. Deleting this note stops that.\n"
 
 
 def check_outputs(options: VideoOptions, with_bearings: bool) -> dict[str, Path]:
@@ -68,16 +70,22 @@ def writing(paths: dict[str, Path], live: bool, overwrite: bool, stop: Stop) -> 
             if threading.current_thread() is threading.main_thread():
                 for number in signal.SIGINT, signal.SIGTERM:
                     stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
-            if overwrite and not live and any(path.exists() for path in paths.values()):
-                yield {name: stack.enter_context(staged(path)) for name, path in paths.items()}
-            else:
+            is_marked = _is_marked(note, overwrite)
+            is_aside = overwrite and not live and any(path.exists() for path in paths.values())
+            if is_marked or not is_aside:
                 for path in paths.values():
                     path.parent.mkdir(parents=True, exist_ok=True)
-                _leave(note, paths["output"], "w" if overwrite else "x")
-                stack.callback(_leave, note, paths["output"], "w")  # it may have been deleted to stop the run
+                # Another job may have come and gone while the clips were opened.
+                if not overwrite and (taken := next(filter(Path.exists, paths.values()), None)):
+                    raise InputError(f"Another job has just written {taken}. Choose another name.")
+                text = _NOTE.format(paths["output"].name)
+                with note.open("w" if is_marked else "x", encoding="utf-8") as file:
+                    file.write(text + _RUNNING.format(os.getpid(), socket.gethostname()))
+                stack.callback(note.write_text, text, "utf-8")  # it may have been deleted to stop the run
                 stop.note = note
-                yield paths
-        note.unlink(missing_ok=True)
+            yield {name: stack.enter_context(staged(path)) for name, path in paths.items()} if is_aside else paths
+        if stop.note:
+            note.unlink(missing_ok=True)
     except OSError as error:
         raise BirdDetectorError(
             f"The results could not be written ({error.strerror or error}). Check the disk's free space, and that no "
@@ -85,12 +93,18 @@ def writing(paths: dict[str, Path], live: bool, overwrite: bool, stop: Stop) -> 
         ) from error
 
 
-def _leave(note: Path, output: Path, mode: str) -> None:
-    try:
-        with note.open(mode, encoding="utf-8") as file:
-            file.write(_NOTE.format(output.name))
-    except FileExistsError:
+def _is_marked(note: Path, overwrite: bool) -> bool:
+    """Whether a run that has ended left the note. One that is still going is never written over."""
+    if not note.exists():
+        return False
+    import psutil
+
+    owner = re.search(r"process (\d{1,9}) on (\S+)\. ", note.read_text(encoding="utf-8", errors="replace"))
+    if owner and owner[2] == socket.gethostname() and psutil.pid_exists(int(owner[1])):
+        raise InputError(f"Another run is writing there. Choose another name, or stop that run by deleting {note}.")
+    if not overwrite:
         raise InputError(
             f"{note} shows that another run is writing there, or did not finish. Choose another name, or allow "
             "overwriting (--overwrite)."
-        ) from None
+        )
+    return True

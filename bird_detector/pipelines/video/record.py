@@ -13,7 +13,7 @@ from typing import Any
 
 from ...imagery.video import Clip
 from ...spec.errors import BirdDetectorError
-from ...spec.rows import as_text
+from ...spec.text import as_text
 from ...spec.watch import BEARINGS
 from ...storage.outputs import staged
 from . import hours

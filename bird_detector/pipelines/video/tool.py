@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import datetime as dt
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...imagery.clips import find_clips
+from ...imagery.clips import find_clips, natural
 from ...imagery.video import Clip
 from ...imagery.video_stream import Stream
+from ...spec.dates import read_date
 from ...spec.errors import BirdDetectorError, InputError
 from ...spec.messages import log, progress
 from ...spec.options import as_list, takes
@@ -29,7 +31,7 @@ class VideoResult:
     files: dict[str, Path]  #: all that was written, by the names of the options
     count: int  #: of tracks
     watched_s: float
-    skipped: int  #: stretches that could not be read
+    skipped: int  #: stretches and files that could not be read, which make the result partial
     device: str
 
 
@@ -38,6 +40,8 @@ def video(options: VideoOptions) -> VideoResult:
     """Find and track the birds of videos or a stream, and write them to ``output`` as they come."""
     sources = as_list(options.input)
     live = any(map(is_address, sources))
+    if any(re.match(r"(?![A-Za-z]:[\\/]).*:.*@", str(s)) and not (is_address(s) or Path(s).exists()) for s in sources):
+        raise InputError("An input is neither a file nor an address. Start a stream's address with rtsp:// or http://.")
     if live and len(sources) > 1:
         raise InputError("A stream has no end, so it cannot share a run with other input. Start a run for each.")
     if options.min_area > options.max_area:
@@ -45,7 +49,13 @@ def video(options: VideoOptions) -> VideoResult:
     camera, start = Camera.of(options), _start(options.start)
     paths = check_outputs(options, with_bearings=bool(camera))
     mask = Mask(options.mask) if options.mask else None
-    clips: list[Clip] = [] if live else [*find_clips(sources, options.fps, options.mask)]
+    unreadable: list[Path] = []
+    files = [] if live else find_clips(sources, options.fps, options.mask, unreadable.append)
+    if start and (gap := next((p for p in unreadable if natural(p) < natural(files[-1].path)), None)):
+        raise InputError(
+            f"{gap.name} cannot be read, so --start cannot tell when the videos after it began. Run those separately."
+        )
+    clips: list[Clip] = [*files]
     finder: Finder | MotionFinder
     if options.method == "motion":
         finder = MotionFinder(options.min_area, options.max_area, options.score)
@@ -72,23 +82,30 @@ def video(options: VideoOptions) -> VideoResult:
         paths,
         tally.birds,
         round(tally.watched_s, 3),
-        sum(c.skipped for c in clips),
+        len(unreadable) + sum(clip.skipped for clip in clips),
         finder.description,
     )
     progress(1, "Done")
     log.info("Ran on: %s", result.device)
-    skipped = f", with {result.skipped:,} stretch(es) skipped" * bool(result.skipped)
-    log.info("%s bird(s) in %s s watched%s", f"{result.count:,}", f"{result.watched_s:,.1f}", skipped)
+    log.info("%s bird(s) in %s s watched", f"{result.count:,}", f"{result.watched_s:,.1f}")
     for path in paths.values():
         log.info("Wrote %s", path)
+    if result.skipped:
+        log.warning(
+            "The result is partial: %d stretch(es) or file(s) were skipped. Birds an hour go by the time watched.",
+            result.skipped,
+        )
     return result
 
 
 def _start(text: str | None) -> dt.datetime | None:
-    with contextlib.suppress(ValueError):
-        start = dt.datetime.fromisoformat(str(text).strip()) if text else None
-        if not start or (":" in str(text) and 1971 < start.year < 2200):
-            return start
+    if not text:
+        return None
+    with contextlib.suppress(ValueError, InputError):
+        if parts := re.fullmatch(r"(.+?)[T, ]+(\d\d?)(:\d\d.*)", str(text).strip()):
+            start = dt.datetime.fromisoformat(f"{read_date(parts[1])} {parts[2]:0>2}{parts[3]}")
+            if start.year > 1971:
+                return start
     raise InputError(f"'{text}' is not a time that reads one way only. Give it as YYYY-MM-DD HH:MM:SS.")
 
 

@@ -120,6 +120,7 @@ TOOL = Tool(
     outputs=(
         Output("count", Kind.INTEGER, "Number of birds"),
         Output("watched_s", Kind.NUMBER, "Seconds watched"),
+        Output("skipped", Kind.INTEGER, "Stretches and files skipped"),
         Output("device", Kind.TEXT, "Device that ran the model"),
     ),
 )
