@@ -26,6 +26,7 @@ MAX_PIXELS = 200e9
 MAX_BLOCKS = 16_000_000
 MAX_BLOCK_BYTES = 2**30  #: of what must be decoded in one piece
 _MAX_NESTING = 8
+_MAX_REREAD = 2048**2  #: pixels
 
 
 class Index(NamedTuple):
@@ -57,12 +58,11 @@ def _lacks_its_end(dataset: DatasetReader, path: Path) -> bool:
     return is_raw and path.stat().st_size < dataset.width * dataset.height * _pixel_bytes(dataset)
 
 
-def _encoded(path: Path, codec: str, boxes: Boxes, offsets: ArrayLike, sizes: ArrayLike) -> NDArray[np.void]:
-    blocks = np.empty(len(boxes) if codec in DAMAGED else 0, ENCODED)
-    if len(blocks):
-        for field, values in zip(ENCODED.names or (), (boxes, path.absolute(), offsets, sizes, codec), strict=True):
-            blocks[field] = values
-    return blocks
+def _encoded(path: Path, codec: str, boxes: Boxes, starts: ArrayLike, stops: ArrayLike) -> NDArray[np.void]:
+    blocks = np.zeros(len(boxes), ENCODED)
+    blocks["box"], blocks["start"], blocks["stop"] = boxes, starts, stops
+    blocks["file"], blocks["codec"] = path.absolute(), codec
+    return blocks if codec in DAMAGED else np.empty(0, ENCODED)
 
 
 def _pixel_bytes(dataset: DatasetReader) -> int:
@@ -119,7 +119,10 @@ def _tiff_index(dataset: DatasetReader) -> Index:
     filled = ~_blank(dataset, boxes, offsets, sizes) if indexed else sizes > 0
 
     own, codec = np.flatnonzero(filled), _compression(dataset)
-    encoded = _encoded(path, codec, boxes[own % len(boxes)], offsets[own], sizes[own])
+    encoded = _encoded(path, codec, boxes[own % len(boxes)], offsets[own], (offsets + sizes)[own])
+    predictor = int(dataset.tags(ns="IMAGE_STRUCTURE").get("PREDICTOR", 1))
+    if codec == "deflate" and predictor <= 2 and not planar and height * width <= _MAX_REREAD:
+        encoded["predictor"] = predictor
     return Index(boxes[filled] if indexed else _whole(dataset), encoded)
 
 
@@ -205,9 +208,11 @@ def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callab
     index = source_index(str(Path(dataset.name).parent / source.name) if source.is_relative else source.name)
     encoded = index.encoded.copy()
     if len(source.rects) != 8:
-        encoded["box"] = _whole(dataset)
+        encoded["box"], encoded["predictor"] = _whole(dataset), 0
         return Index(_whole(dataset), encoded)
     origin, size, target, extent = np.reshape(source.rects, (4, 2))
+    if (size != extent).any() or (np.array(source.rects) % 1).any() or len(set(dataset.dtypes)) > 1:
+        encoded["predictor"] = 0
 
     def move(boxes: Boxes) -> Boxes:
         corners = ((boxes.reshape(-1, 2, 2) - origin) / size).clip(0, 1) * extent + target

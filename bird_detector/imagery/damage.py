@@ -11,18 +11,29 @@ import logging
 import mmap
 import re
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 from rasterio.errors import RasterioIOError
+from rasterio.io import DatasetReader
 
 Content = bytes | mmap.mmap  #: of a whole file
 
-#: A TIFF's block, or a whole file of another format: the pixels that it holds, where its bytes are, and their codec.
-ENCODED = np.dtype([("box", float, 4), ("file", object), ("offset", np.int64), ("size", np.int64), ("codec", object)])
+#: A TIFF's block, or a whole file of another format.
+ENCODED = np.dtype(
+    [
+        ("box", float, 4),  # the pixels that it holds
+        ("file", object),
+        ("start", np.int64),
+        ("stop", np.int64),
+        ("codec", object),
+        ("predictor", np.uint8),  # TIFF's, 1 or 2, for a deflate block that can be read back as it is stored; or 0
+    ]
+)
 
 _SECTOR = 512
 _BLANKS = {b"\0" * _SECTOR: re.compile(rb"\x00+"), b"\xff" * _SECTOR: re.compile(rb"\xff+")}
@@ -101,32 +112,40 @@ def mapped(path: Path) -> Iterator[mmap.mmap]:
 
 
 class Checks:
-    """Each encoded block is checked once, when its pixels are first read."""
+    """Each encoded block is checked once, just after its pixels are first read."""
 
-    def __init__(self, blocks: NDArray[np.void]) -> None:
-        self._blocks, self._waiting = blocks, np.ones(len(blocks), bool)
+    def __init__(self, dataset: DatasetReader, blocks: NDArray[np.void]) -> None:
+        self._dataset, self._blocks, self._waiting = dataset, blocks, np.ones(len(blocks), bool)
 
     def check(self, left: int, top: int, right: int, bottom: int) -> None:
         x0, y0, x1, y1 = self._blocks["box"].T
         due = np.flatnonzero(self._waiting & (y0 < bottom) & (y1 > top) & (x0 < right) & (x1 > left))
-        self._waiting[due] = False  # at once, or the thread on the next window would check them too
-        places = self._blocks[due][["file", "offset", "size", "codec"]].tolist()
-        for path, blocks in itertools.groupby(places, lambda block: block[0]):
+        for path, blocks in itertools.groupby(self._blocks[due].tolist(), lambda block: block[1]):
             with mapped(path) as content:
-                if any(DAMAGED[codec](content, start, start + size) for _, start, size, codec in blocks):
-                    self._waiting[due] = True
-                    raise RasterioIOError(f"some bytes of {path.name} are lost or changed")
+                for box, _, start, stop, codec, predictor in blocks:
+                    is_sound = predictor and self._adds_up(box, predictor, content[stop - 2 : stop])
+                    if not is_sound and DAMAGED[codec](content, start, stop):
+                        raise RasterioIOError(f"some bytes of {path.name} are lost or changed")
+        self._waiting[due] = False
+
+    def _adds_up(self, box: NDArray[np.float64], predictor: int, ending: bytes) -> bool:
+        """A deflate block ends in the sum of its bytes. GDAL still holds them, so this is far quicker than decoding."""
+        planes = self._dataset.read(window=((box[1], box[3]), (box[0], box[2])))
+        if predictor == 2:
+            planes[..., 1:] = np.diff(planes)
+        total = cv2.sumElems(planes.reshape(-1, planes.shape[2]).view(np.uint8))[0]
+        return (1 + int(total)) % 65521 == int.from_bytes(ending)
 
 
 def _fails_its_checksum(content: Content, start: int, stop: int) -> bool:
     """libtiff skips the checksum of a deflate block that decodes too long, as about half of the damaged ones do."""
-    stream = isal_zlib.decompressobj()
+    stream = zlib.decompressobj()
     try:
         for at in range(start, stop, _PIECE):
             piece = content[at : min(at + _PIECE, stop)]
             while not stream.eof and stream.decompress(piece, 16 * _PIECE):
                 piece = stream.unconsumed_tail
-    except isal_zlib.error:
+    except zlib.error:
         return True
     return not stream.eof
 

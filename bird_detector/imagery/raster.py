@@ -100,7 +100,7 @@ class Raster:
             with rasterio.Env(GDAL_NUM_THREADS=threads):
                 self._dataset = dataset = rasterio.open(path, sharing=False)
             blocks, encoded = read_index(dataset)
-            self._checks = Checks(encoded)
+            self._checks = Checks(dataset, encoded)
             if north_up:
                 self.facing = Facing.north(dataset.transform, dataset.width, dataset.height)
             self.width, self.height = self.facing.size(dataset.width, dataset.height)
@@ -200,11 +200,10 @@ class Raster:
         self, left: int, top: int, right: int, bottom: int
     ) -> tuple[NDArray[Any] | None, NDArray[np.uint8] | None]:
         """The bands, unless the mask hides them all, and the mask if there is one."""
-        window, damaged = ((top, bottom), (left, right)), f"is damaged near column {left}, row {top}"
-        with self._lock, self._reading(damaged, self._cache_bytes(bottom - top)):
+        window = (top, bottom), (left, right)
+        with self._lock, self._reading(f"is damaged near column {left}, row {top}", self._cache_bytes(bottom - top)):
             mask = self._read_mask(window)
             planes = self._read_planes(window, mask) if mask is None or cv2.hasNonZero(mask) else None
-        with self._failing(damaged):
             self._checks.check(left, top, right, bottom)
         return planes, mask
 
@@ -240,13 +239,9 @@ class Raster:
 
     @contextlib.contextmanager
     def _reading(self, fault: str, cache: int = 64 * _MB) -> Iterator[None]:
-        with self._failing(fault), rasterio.Env(GDAL_CACHEMAX=cache, **_GDAL_OPTIONS), heeding_warnings():
-            yield
-
-    @contextlib.contextmanager
-    def _failing(self, fault: str) -> Iterator[None]:
         try:
-            yield
+            with rasterio.Env(GDAL_CACHEMAX=cache, **_GDAL_OPTIONS), heeding_warnings():
+                yield
         except (RasterioError, CPLE_BaseError, OSError, UnicodeError) as error:
             cause = str(error.__cause__ or error).partition(" (this ")[0].rstrip(".")  # less GDAL's own advice
             raise InputError(f"{self.path.name} {fault} ({cause}). Copy or export it again.") from error

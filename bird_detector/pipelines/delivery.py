@@ -23,7 +23,6 @@ from ..storage.outputs import check_output, staged
 from ..storage.survey import Survey, check_survey_output, write_survey
 from ..storage.tables import write_csv
 from .carry_over import carry_over, protect_review, read_review
-from .classifying import classify_survey
 from .naming import Jury
 from .placing import Sheet, image_table, map_tables
 from .search import Findings
@@ -69,7 +68,10 @@ def geometry_type(options: DetectOptions) -> str:
 
 def complete(survey: Survey, options: DetectOptions, classifier: Classifier | None) -> Survey:
     """A fresh survey with the classifier's names and the earlier review, where the options ask for them."""
-    survey = classify_survey(survey, classifier, options.bands) if classifier else survey
+    if classifier:
+        from .classifying import classify_survey
+
+        survey = classify_survey(survey, classifier, options.bands)
     return carry_over(survey, read_review(options.review)) if options.review else survey
 
 
