@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 from collections.abc import Sequence
 
@@ -23,9 +22,6 @@ Image = NDArray[np.uint8]  #: (height, width, 3), RGB
 STEP = 32  #: networks halve the image five times
 DEFAULT_TILE = 1024
 GPU_BATCH_PIXELS = 8 * 1024**2
-_OUT_OF_MEMORY = re.compile(
-    r"out ?of ?memory|failed to allocate|alloc_failed|bad.alloc|available memory", re.IGNORECASE
-)
 
 
 class Detector:
@@ -113,7 +109,7 @@ class Detector:
             except BirdDetectorError:
                 raise
             except Exception as error:
-                if not _OUT_OF_MEMORY.search(str(error)) and not isinstance(error, MemoryError):
+                if not isinstance(error, MemoryError):
                     raise BirdDetectorError(
                         f"{self.model.path.name} failed on {self.description} ({first_line(error)}). "
                         "Try another device or tile size."

@@ -95,6 +95,11 @@ def choose_scale(raster: Raster, detector: Detector, size: BirdSize | None, area
         return default
     found = f"birds look about {length:.0f} px long" + (f" ({length * cm:.0f} cm)" if cm else "")
     wanted = min(card.bird_px / length, MAX_ZOOM)
+    if raster.georeference and not cm and card.resolution_cm:
+        # A world file names no unit. If the birds suit metres, they are searched just as they would be with a CRS.
+        in_metres = min(100 * math.sqrt(abs(raster.georeference.transform.determinant)) / card.resolution_cm, MAX_ZOOM)
+        if _alike(wanted, in_metres):
+            return Scale(zoom_by(raster, in_metres), found)
     return Scale(default.zoom if _alike(wanted, factor) else zoom_by(raster, wanted), found)
 
 

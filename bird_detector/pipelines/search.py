@@ -163,7 +163,7 @@ def plan_search(toolkit: Toolkit, request: Request) -> Plan:
     if size[0] * size[1] / (tile - overlap) ** 2 > MAX_WINDOWS:
         raise InputError(f"{request.path.name} needs over {MAX_WINDOWS:,} windows. Use larger tiles, or split it.")
     area = None if request.area is None else shapely.transform(request.area, lambda xy: xy * factors)
-    windows = plan(size, tile, overlap, raster.blocks * np.tile(factors, 2), area)
+    windows = plan(size, tile, overlap, raster.blocks * np.tile(factors, 2), area, raster.facing)
     half = half_precision_agrees(raster, detector, lambda: _detector(toolkit, request, True), windows, scale.zoom)
     decisive = version(), raster.identity, raster.colour, request.sha256, request.floor, request.nms_iou
     key = hashlib.sha256(repr((decisive, detector.device, half, scale.zoom, windows)).encode()).hexdigest()
