@@ -2310,7 +2310,7 @@ Incluye un mapa, conteos con sus intervalos, un gráfico, aves de muestra, cuán
     </message>
     <message>
       <source>Your own table of names and codes. The bundled lists are always used.</source>
-      <translation type="unfinished"></translation>
+      <translation>Su propia tabla de nombres y códigos. Las listas incluidas se usan siempre.</translation>
     </message>
     <message>
       <source>Zone</source>

@@ -2310,7 +2310,7 @@ Il contient une carte, les effectifs avec leurs intervalles, un graphique, des e
     </message>
     <message>
       <source>Your own table of names and codes. The bundled lists are always used.</source>
-      <translation type="unfinished"></translation>
+      <translation>Votre propre tableau de noms et de codes. Les listes fournies sont toujours utilisées.</translation>
     </message>
     <message>
       <source>Zone</source>

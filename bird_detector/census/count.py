@@ -63,8 +63,6 @@ def count(options: CountOptions) -> CountResult:
             "The ground searched is unknown, so there are no densities, and a zero may mean unsurveyed. Give it as "
             "polygons (--coverage)."
         )
-    if missing := layer.record.get("missing"):
-        log.warning("The survey is partial: %d of its photos could not be placed.", missing)
     if missed := list(counts.zone_totals.zone[counts.zone_totals.basis == NOT_SURVEYED]):
         log.warning("Not surveyed, so left without a count: %s.", ", ".join(missed))
     log.info("Wrote %s", output)

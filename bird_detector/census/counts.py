@@ -13,9 +13,9 @@ import shapely
 
 from ..spec.messages import log
 from ..spec.plots import RARE
-from ..spec.rows import tidy
 from ..spec.species import UNIDENTIFIED, fold, lookup
 from ..spec.survey import DETECTED, REJECTED
+from ..spec.text import tidy
 from ..storage.birds import BirdLayer, centres, own_codes
 from ..storage.metres import frame
 from .correction import Correction, Indices

@@ -12,7 +12,7 @@ from ..spec.errors import InputError
 from ..spec.options import Kind, Options, split_source
 from ..spec.survey import BIRDS, FORMATS
 from ..storage.outputs import check_output
-from ..storage.vectors import layer_names, write_layer
+from ..storage.vectors import protect_other_layers, write_layer
 
 
 def check_layers_output(options: Options, tables: Collection[str]) -> Path:
@@ -25,8 +25,7 @@ def check_layers_output(options: Options, tables: Collection[str]) -> Path:
         for source in option.values(values[name]) if option.kind is Kind.VECTOR else ():
             if split_source(source)[0].resolve() == path.resolve():
                 raise InputError(f"{path.name} is both an input and the output. Choose another output.")
-    if path.suffix.lower() == ".gpkg" and path.stat().st_size and (others := set(layer_names(path)) - set(tables)):
-        raise InputError(f"{path.name} holds the layer '{min(others)}', which would be lost. Choose another output.")
+    protect_other_layers(path, tables)
     return path
 
 

@@ -18,7 +18,8 @@ from ..spec.review import is_judged
 from ..spec.survey import ADDED, BASELINE, BIRDS, COVERAGE, DETECTED, FORMAT_VERSION, PLOTS, SURVEY
 from ..storage.birds import BirdLayer
 from ..storage.outputs import staged
-from ..storage.vectors import copy_geopackage, layer_names, read_layer, split_source, write_layer
+from ..storage.survey import copy_survey
+from ..storage.vectors import layer_names, read_layer, split_source, write_layer
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def write_sample(sample: Sample, layer: BirdLayer, path: Path) -> None:
     tables = {PLOTS: (sample.plots, "MultiPolygon"), BASELINE: (sample.baseline, "Point")}
     with staged(path) as fresh:
         if layer.record or (path.exists() and path.samefile(layer.path)):
-            copy_geopackage(layer.path, fresh)
+            copy_survey(layer, fresh, path)
         else:
             twins = [
                 name for name in layer.birds if name.lower() in ("fid", "species", "status") and not name.islower()

@@ -179,16 +179,14 @@ def _review(sheet: Sheet) -> str:
         text = "The points carry no record of a review."
     else:
         birds = pd.concat([layer.birds.reindex(columns=["status", "named_by"]) for layer in layers])
-        by_classifier = (birds.status == REJECTED) & ~judged(birds)
-        by_person = (
-            birds.status[~by_classifier].value_counts().reindex([CONFIRMED, CORRECTED, REJECTED, ADDED]).fillna(0)
-        )
+        by_tools = (birds.status == REJECTED) & ~judged(birds)
+        by_person = birds.status[~by_tools].value_counts().reindex([CONFIRMED, CORRECTED, REJECTED, ADDED]).fillna(0)
         found, seen = len(birds) - by_person[ADDED], by_person.drop(ADDED).sum()
         text = f"A person judged {seen:,.0f} of {found:,.0f} detections ({100 * seen / max(found, 1):.1f} %)"
         details = ", ".join(f"{count:,.0f} {status}" for status, count in by_person.drop(ADDED).items())
         text += f": {details}." if seen else "."
         text += f" They added {by_person[ADDED]:,.0f} missed birds." * bool(by_person[ADDED])
-        text += f" A classifier rejected {by_classifier.sum():,} more." * bool(by_classifier.any())
+        text += f" {by_tools.sum():,} more were rejected by a classifier or for a low score." * bool(by_tools.any())
     samples = [sample for layer in layers if (sample := read_sample(layer))]
     checked, drawn = sum(int(s.checked.sum()) for s in samples), sum(len(s.plots) for s in samples)
     if not checked:

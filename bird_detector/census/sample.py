@@ -17,6 +17,7 @@ from ..spec.survey import CANDIDATES, DETECTED, PLOTS, REJECTED
 from ..spec.tools.sample import SampleOptions
 from ..storage.birds import BirdLayer, centres
 from ..storage.outputs import check_output
+from ..storage.survey import check_copy_output
 from ..storage.vectors import layer_names, read_layer
 from .drawing import Design, draw, extend
 from .intervals import Floats
@@ -72,6 +73,7 @@ def _check_output(options: SampleOptions, layer: BirdLayer) -> Path:
     own = Path(options.output).exists() and Path(options.output).samefile(layer.path)
     output = check_output(options.output, ["gpkg"], options.overwrite or own)
     protect_review(output, layer.path)
+    check_copy_output(output, layer)
     if own and PLOTS in map(str.lower, layer_names(output)) and not (options.overwrite or options.more):
         raise InputError(
             f"{output.name} already has plots. Add to them (--more), or allow replacing them (--overwrite)."

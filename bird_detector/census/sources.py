@@ -16,8 +16,8 @@ from ..spec.dates import read_date
 from ..spec.errors import InputError
 from ..spec.messages import log
 from ..spec.options import StrPath, as_list, split_source
-from ..spec.rows import tidy
 from ..spec.survey import FIELDS, SURVEY
+from ..spec.text import tidy
 from ..storage.birds import BirdLayer, centres, read_birds
 from ..storage.cells import read_dates
 from ..storage.vectors import find_field, layer_names

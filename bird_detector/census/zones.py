@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath, split_source
-from ..spec.rows import tidy
+from ..spec.text import tidy
 from ..storage.birds import BirdLayer
 from ..storage.vectors import find_field, only_polygons, read_layer
 

@@ -142,7 +142,10 @@ class Destination:
             self._check_not_edited(self._open_layers(project))
             merging = self.is_geopackage and self.path.exists()
             now = self._stamps() if self.path.exists() else {}
-            lost = now.keys() & (geopackage.replaced_by(geopackage.tables(self.fresh)) - self.kept if merging else now)
+            coming = set(geopackage.tables(self.fresh) if merging else ())
+            if self.option.table in TABLES:  # a survey brings copies of the user's tables, which must replace none
+                self.kept |= now.keys() & coming - set(TABLES)
+            lost = now.keys() & (geopackage.replaced_by(coming) - self.kept if merging else now)
             if lost and not self.overwrite:
                 raise InputError(self._taken())
             if self.seen is not None and any(now[name] != self.seen.get(name) for name in lost):
@@ -213,7 +216,7 @@ class Destination:
                 layer.setDataSource(
                     layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions()
                 )
-                styles.apply(layer, layer.customProperty(styles.PROPERTY, ""), self.species_list)
+                styles.refresh(layer, self.species_list)
 
 
 def _parts(layer: QgsMapLayer) -> dict[str, Any]:

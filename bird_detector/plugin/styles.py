@@ -20,17 +20,19 @@ from qgis.core import (
 )
 from qgis.PyQt.QtXml import QDomDocument
 
-from ..spec.errors import InputError
-from ..spec.species import UNIDENTIFIED, Species, load_list, lookup
+from ..spec.errors import BirdDetectorError
+from ..spec.species import UNIDENTIFIED, Species, lookup
 from ..spec.survey import REJECTED
 from ..spec.watch import BEARINGS, BEARINGS_STYLE
 from . import census_styles
 from .review.style import draw_plots
+from .species_lists import load_list
 from .text import tr
 
 PROPERTY = "bird_detector/style"  #: the custom property in which a layer remembers its style's name
 SPECIES_LIST = "bird_detector/species_list"  #: and the one for the list that gives its species their colours
 GREY, WHITE = "#8c8c8c", "#ffffff"
+_UNLESS_REJECTED = f"""if("status" = '{REJECTED}', '{REJECTED}', "species")"""
 
 
 class Category(NamedTuple):
@@ -40,13 +42,18 @@ class Category(NamedTuple):
 
 
 def _listed(layer: QgsVectorLayer) -> tuple[Species, ...]:
+    name = layer.customProperty(SPECIES_LIST, "")
     try:
-        return load_list(layer.customProperty(SPECIES_LIST, ""))
-    except InputError:  # it has none, or the file has gone since
+        return load_list(name) if name else ()
+    except BirdDetectorError:  # the file has gone since
         return ()
 
 
 def _birds(layer: QgsVectorLayer) -> None:
+    _rings(layer, "species" if layer.fields().lookupField("status") < 0 else _UNLESS_REJECTED, _species(layer))
+
+
+def _species(layer: QgsVectorLayer) -> list[Category]:
     fields, listed = layer.fields(), _listed(layer)
     names = sorted(str(name) for name in layer.uniqueValues(fields.lookupField("species")) if name)
     categories = [
@@ -58,8 +65,7 @@ def _birds(layer: QgsVectorLayer) -> None:
     if REJECTED in layer.uniqueValues(fields.lookupField("status")):
         categories.append(Category(REJECTED, tr("Rejected, not counted"), GREY))
     categories.append(Category("", tr("Other"), WHITE))  # so that a bird stays in sight whatever it is renamed to
-    unless_rejected = f"""if("status" = '{REJECTED}', '{REJECTED}', "species")"""
-    _rings(layer, "species" if fields.lookupField("status") < 0 else unless_rejected, categories)
+    return categories
 
 
 def _matches(layer: QgsVectorLayer) -> None:
@@ -98,6 +104,28 @@ def apply(layer: QgsMapLayer, style: str, species_list: str = "") -> None:
     layer.triggerRepaint()
     if (node := QgsProject.instance().layerTreeRoot().findLayer(layer.id())) is not None:
         node.setCustomProperty("showFeatureCount", True)
+
+
+def is_by_species(layer: QgsVectorLayer) -> bool:
+    """Whether it still has the birds' style, in whatever colours."""
+    renderer = layer.renderer()
+    return isinstance(renderer, QgsCategorizedSymbolRenderer) and renderer.classAttribute() == _UNLESS_REJECTED
+
+
+def refresh(layer: QgsMapLayer, species_list: str = "") -> None:
+    """After its content has changed. Birds keep the style that the user gave them, and only gain new species."""
+    style = layer.customProperty(PROPERTY, "")
+    if style != "birds" or species_list:
+        apply(layer, style, species_list)
+    elif is_by_species(layer):
+        renderer = layer.renderer().clone()
+        for value, label, colour in _species(layer):
+            if value and renderer.categoryIndexForValue(value) < 0:
+                last = len(renderer.categories())
+                renderer.addCategory(QgsRendererCategory(value, _symbol(layer, colour), label))
+                renderer.moveCategory(last, max(last - 1, 0))  # before "Other"
+        layer.setRenderer(renderer)
+        layer.triggerRepaint()
 
 
 def _rings(layer: QgsVectorLayer, expression: str, categories: list[Category]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -26,6 +27,7 @@ from qgis.PyQt.QtCore import QFileInfo
 from ..spec.errors import InputError
 from ..spec.options import split_source
 from ..spec.survey import FORMATS
+from .review.survey import Survey, copy_survey, is_survey
 from .text import tr
 
 
@@ -53,6 +55,11 @@ def as_file(
     differs = differs or "|geometrytype=" in layer.source()  # one kind of shape, of a file that mixes them
     if isinstance(value, str) and not differs and not layer.subsetString() and _is_plain_source(value):
         return value
+    is_part = layer.subsetString() or getattr(value, "selectedFeaturesOnly", False)
+    if (layer.isModified() or layer.vectorJoins()) and not is_part and is_survey(layer):  # with its plots and coverage
+        copy = Path(QgsProcessingUtils.generateTempFilename(Survey(layer).path.name))
+        copy_survey(layer, copy)
+        return str(copy)
     path, table = algorithm.parameterAsCompatibleSourceLayerPathAndLayerName(
         {key: value}, key, context, [] if differs else list(FORMATS), "gpkg", feedback
     )

@@ -17,13 +17,11 @@ import shapely
 from ..spec.errors import InputError
 from ..spec.options import StrPath, split_source
 from ..spec.review import CLASSIFIER, MODEL
-from ..spec.rows import tidy
-from ..spec.species import SPECIES_HEADINGS, UNIDENTIFIED, UNNAMED, fold
+from ..spec.species import SPECIES_FIELDS, UNIDENTIFIED, UNNAMED, fold
 from ..spec.survey import ADDED, BIRDS, COVERAGE, FORMAT_VERSION, REJECTED, STATUSES, SURVEY
+from ..spec.text import tidy
 from ..spec.tools.species import BEST_GUESS
 from .vectors import areas_in_crs, find_field, layer_names, made_valid, read_area, read_layer, read_stored
-
-_SPECIES_FIELDS = (*SPECIES_HEADINGS, "common_name", "common_nam", "species_na", "class")  # shapefiles cut names short
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ def _imagery(path: Path, record: dict[str, Any]) -> list[Path]:
 
 
 def _species_column(birds: pd.DataFrame, asked: str | None, path: Path) -> str | None:
-    column = find_field(birds, *([asked] if asked else _SPECIES_FIELDS))
+    column = find_field(birds, *([asked] if asked else SPECIES_FIELDS))
     if asked and not column:
         fields = ", ".join(birds.columns.drop("geometry"))
         raise InputError(f"{path.name} has no field '{asked}'. Choose its species field from: {fields}.")

@@ -13,9 +13,8 @@ import pandas as pd
 
 from ..spec.dates import date_readings
 from ..spec.errors import InputError
+from .workbooks import AMBIGUOUS
 
-#: 1.234 and 1,234 are each a thousand in some countries.
-AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 EMPTY = "is empty. Fill it in, or delete the row."
 
 _NUMBERS = {

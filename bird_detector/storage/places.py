@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath, split_source
-from ..spec.rows import Column, MissingColumns, read_text
 from .cells import EMPTY, refuse
+from .rows import Column, MissingColumns, read_text
 from .typed import read_table
 
 DEGREES, WKT = ["longitude", "latitude"], "wkt"

@@ -16,10 +16,22 @@ import pandas as pd
 
 from ..spec.errors import InputError
 from ..spec.options import StrPath
-from ..spec.survey import BASELINE, BIRDS, CANDIDATES, COVERAGE, FOOTPRINTS, FORMAT_VERSION, FORMATS, PLOTS, SURVEY
+from ..spec.survey import (
+    BASELINE,
+    BIRDS,
+    CANDIDATES,
+    COVERAGE,
+    FOOTPRINTS,
+    FORMAT_VERSION,
+    FORMATS,
+    PLOTS,
+    SURVEY,
+    TABLES,
+)
+from .birds import BirdLayer
 from .outputs import check_output, staged
 from .tables import write_csv
-from .vectors import copy_geopackage, layer_names, write_layer
+from .vectors import copy_geopackage, layer_names, protect_other_layers, read_layer, write_layer
 
 
 @dataclass(frozen=True)
@@ -62,6 +74,29 @@ def write_survey(survey: Survey, path: Path, overwrite: bool) -> None:
                 write_layer(survey.birds, fresh, driver=FORMATS[extension], geometry_type=survey.geometry_type)
         except sqlite3.Error as error:
             raise OSError(str(error)) from error
+
+
+def check_copy_output(path: Path, layer: BirdLayer) -> None:
+    """Refuse to replace another GeoPackage with a copy of these birds, if that would lose a layer or its edits."""
+    if path.suffix.lower() != ".gpkg" or not path.exists() or not _is_geopackage(path) or path.samefile(layer.path):
+        return
+    copied = _last_changes(layer.path) if layer.record else {}
+    unedited = [name for name, changed in _last_changes(path).items() if changed <= copied.get(name, "")]
+    protect_other_layers(path, [*TABLES, *unedited])
+
+
+def copy_survey(layer: BirdLayer, fresh: Path, path: Path, **notes: str) -> None:
+    """Copy the birds' GeoPackage to ``fresh``, with a record that finds the imagery from ``path``."""
+    copy_geopackage(layer.path, fresh)
+    if layer.record:
+        names = [relative_path(file.resolve(), path.parent.resolve()) for file in layer.imagery]
+        record: pd.DataFrame = read_layer(f"{layer.path}|layername={SURVEY}")
+        write_layer(record.assign(imagery=json.dumps(names, ensure_ascii=False), **notes), fresh, SURVEY)
+
+
+def _last_changes(path: Path) -> dict[str, str]:
+    with contextlib.closing(sqlite3.connect(path, timeout=1)) as database:
+        return dict(database.execute("SELECT table_name, CAST(last_change AS TEXT) FROM gpkg_contents"))
 
 
 def _is_geopackage(path: Path) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..spec.rows import as_text
+from ..spec.text import as_text
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

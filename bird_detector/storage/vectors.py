@@ -9,6 +9,7 @@ import re
 import sqlite3
 import struct
 import warnings
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,12 @@ from ..spec.errors import InputError
 from ..spec.messages import log
 from ..spec.options import StrPath
 from ..spec.options import split_source as split_source
-from ..spec.rows import MAX_ROWS, heading_key, read_bytes
+from ..spec.text import heading_key
 from .metres import REGION, beside, full_turn
 from .places import read_places
-from .typed import EXTENSIONS, unpacked_size
+from .rows import MAX_ROWS, read_bytes
+from .typed import EXTENSIONS
+from .workbooks import unpacked_size
 
 #: GDAL reads the whole of these to open them, so their size is limited. That of others is told by their features.
 _READ_WHOLE = (".geojson", ".json", ".kml", ".kmz", ".gml", ".gpx", ".zip")
@@ -44,6 +47,13 @@ def layer_names(path: Path, geometry: str = "") -> list[str]:
 def spatial_layers(path: Path) -> list[str]:
     """QGIS keeps styles and the like in the other tables."""
     return [name for name, kind in _layers(path) if kind]
+
+
+def protect_other_layers(path: Path, own: Collection[str]) -> None:
+    """Refuse to replace a whole GeoPackage that holds more than the result's ``own`` layers."""
+    is_filled = path.suffix.lower() == ".gpkg" and path.exists() and path.stat().st_size
+    if is_filled and (others := set(layer_names(path)) - set(own)):
+        raise InputError(f"{path.name} holds the layer '{min(others)}', which would be lost. Choose another output.")
 
 
 def check_layer_size(path: Path) -> None:
@@ -125,10 +135,11 @@ def write_layer(table: pd.DataFrame, path: Path, layer: str | None = None, **opt
     if crs and crs.geodetic_crs and not crs.to_epsg():  # GeoJSON can only name a CRS by its code
         table = table.to_crs(4326)
     try:
+        earlier = pyogrio.read_info(path, layer)["features"] if options.get("append") and path.exists() else 0
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "'crs' was not provided")
             pyogrio.write_dataframe(table, path, layer=layer, **options)
-        if not _is_whole(table, path, layer):
+        if not _is_whole(table, path, layer, earlier + len(table)):
             raise OSError("it came out cut short")
     except (DataLayerError, DataSourceError) as error:
         raise OSError(str(error)) from error
@@ -143,12 +154,12 @@ def copy_geopackage(source: Path, target: Path) -> None:
         raise OSError(str(error)) from error
 
 
-def _is_whole(table: pd.DataFrame, path: Path, layer: str | None) -> bool:
+def _is_whole(table: pd.DataFrame, path: Path, layer: str | None, features: int) -> bool:
     """GDAL does not report a full disk for every format, so look for what it writes last."""
     if path.suffix.lower() == ".shp":
         with path.with_suffix(".dbf").open("rb") as file:
             rows, header, row = struct.unpack("<4xIHH", file.read(12).ljust(12, b"\0"))
-            if not row or rows != len(table) or file.seek(0, os.SEEK_END) < header + rows * row:
+            if not row or rows != features or file.seek(0, os.SEEK_END) < header + rows * row:
                 return False
         with path.open("rb") as file:
             if 2 * int.from_bytes(file.read(28)[24:]) != file.seek(0, os.SEEK_END):  # the length that its header gives
@@ -157,7 +168,7 @@ def _is_whole(table: pd.DataFrame, path: Path, layer: str | None) -> bool:
     if is_indexed and not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
         return False
     try:
-        return table.empty or len(pyogrio.read_dataframe(path, layer, skip_features=len(table) - 1)) == 1
+        return table.empty or len(pyogrio.read_dataframe(path, layer, skip_features=features - 1)) == 1
     except ValueError:  # FlatGeobuf, where it is cut short
         return False
 

@@ -112,6 +112,15 @@ def test_names_stay_text(tmp_path, text):
     assert "<b>" not in page and f"Site: {text}" in pdf
 
 
+def test_the_tools_work_is_not_passed_off_as_the_surveyors(tmp_path):
+    birds = gpd.GeoDataFrame(geometry=gpd.points_from_xy([321_240, 321_250], [1_501_240] * 2), crs=32628)
+    birds = birds.assign(species="Gull", status=["detected", "rejected"], named_by=["", "score"], look_alike=1, eggs=2)
+    birds.to_file(source := tmp_path / "a.gpkg")
+    assert {"eggs", "look_alike"} & set(Export(source, tmp_path, **WHEN).layer("birds")) == {"eggs"}
+    page = bird_detector.report(source, tmp_path / "a.html", **WHEN).output.read_text(encoding="utf-8")
+    assert "1 more were rejected by a classifier or for a low score" in page
+
+
 def test_a_missing_site_or_date_is_asked_for(tmp_path):
     survey = write_survey(tmp_path / "s.gpkg", {})
     for options, cause in (({}, "--site NAME --date"), ({"site": "A", "date": "01/02/2026"}, "YYYY-MM-DD")):

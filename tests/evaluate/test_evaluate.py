@@ -209,6 +209,12 @@ def test_no_file_is_lost(run, site, tmp_path):
         bird_detector.evaluate(site / "s.gpkg", site / "boxes.gpkg", tmp_path / "e.json")
 
 
+def test_matches_replace_no_layer_of_the_users(site, run, tmp_path):
+    on_map(LABELLED).to_file(tmp_path / "mine.gpkg", layer="islands")
+    with pytest.raises(InputError, match="'islands', which would be lost"):
+        run(site / "s.gpkg", site / "boxes.gpkg", matches=tmp_path / "mine.gpkg")
+
+
 def test_coarsening_blurs_and_moves_nothing(tmp_path):
     pixels = paint(300, 300, [(120, 144, 168, 192)])
     pixels[:60, ::2] = 190

@@ -1,5 +1,6 @@
 """These run inside QGIS, where test_panel.py starts them. They use the panel's keys, buttons and map tools."""
 
+import json
 import os
 import shutil
 import sys
@@ -14,6 +15,8 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsFeature,
     QgsGeometry,
+    QgsHeatmapRenderer,
+    QgsMarkerSymbol,
     QgsPointXY,
     QgsProcessingException,
     QgsProcessingUtils,
@@ -249,6 +252,10 @@ def test_plots_drawn_in_processing_join_the_survey_and_counts_go_by_zone(tmp_pat
     cells = [user.find("counts").item(0, column).text() for column in range(3)]
     assert cells == ["Beach", "Unidentified bird", str(layer.featureCount())]
 
+    user.panel.birds.add(*TRUTH[0][0], user.panel.names.current, 99_999)  # unsaved, yet the plots still count
+    rows = json.loads(processing.run("birddetector:count", {"INPUT": layer, "OUTPUT": "TEMPORARY_OUTPUT"})["ROWS"])
+    assert (rows[-1]["count"], rows[-1]["basis"]) == (layer.featureCount(), "corrected") and rows[-1]["surveyed_ha"]
+
     plots = user.panel.plots
     plots.enter()
     while not any(plot.checked and user.panel.birds.inside(plot.shape) for plot in plots.plots):
@@ -291,6 +298,105 @@ def test_points_from_elsewhere_can_be_reviewed(tmp_path):
     user.pick(0)
     user.key(Key.Key_X)
     assert user.statuses() == {"rejected": 1, "detected": 4}
+
+
+def test_a_layer_from_elsewhere_keeps_its_names_and_its_own_columns(tmp_path):
+    QgsProject.instance().addMapLayer(QgsRasterLayer(str(COLONY / "colony.tif"), "colony"))
+    a, b, c = (f"({point.x()} {point.y()})" for point, _ in TRUTH[:3])
+    (tmp_path / "mine.csv").write_text(
+        "WKT,fid,Espèce,Status,score,bird_id\n"
+        f'"MULTIPOINT ({a},{b})",7,royal tern,incubating,0.9,A1\n"MULTIPOINT ({c})",7,Bird,,0.4,A2\n',
+        encoding="utf-8",
+    )
+    layer = QgsVectorLayer(f"{(tmp_path / 'mine.csv').as_uri()}?wktField=WKT&detectTypes=no", "mine", "delimitedtext")
+    layer.setCrs(QgsCoordinateReferenceSystem("EPSG:32626"))
+    user = User(layer)
+    user.panel.opening.open(layer)
+    user.panel.opening.save_as(tmp_path / "mine.gpkg")
+    user.pick(0)
+    user.key(Key.Key_X)
+    columns = "bird_id", "species", "status", "score", "bird_id_0", "fid_0"
+    assert [[feature[name] for name in columns] for feature in layer.getFeatures()] == [
+        [1, "Royal Tern", "detected", 0.9, "A1", "7"],
+        [2, "Royal Tern", "detected", 0.9, "A1", "7"],
+        [3, "Unidentified bird", "rejected", 0.4, "A2", "7"],
+    ]
+    assert layer.getFeature(1)["Status_0"] == "incubating"
+
+
+def test_another_table_of_a_survey_is_not_taken_for_its_birds(user, tmp_path):
+    candidates = QgsProject.instance().addMapLayer(user.panel.survey.table("candidates"))
+    user.panel.opening.suggest(candidates)
+    assert user.panel.birds.layer is user.layer
+    user.panel.opening.open(candidates)
+    assert not user.panel.is_ready and "Save a copy" in user.find("obstacle").text()
+
+
+def test_the_slider_adds_no_bird_that_lost_a_vote_and_keeps_typed_names_a_persons(user):
+    total, survey, slider = user.layer.featureCount(), user.panel.survey, user.find("threshold")
+    loser = next(user.layer.getFeatures())
+    loser["fid"], loser["bird_id"], loser["score"] = None, 99_999, 1.0
+    candidates = survey.table("candidates")
+    assert candidates.dataProvider().addFeature(loser)
+    del candidates
+    survey.note("model_hash", "one, other")
+    user.panel.opening.reopen()
+    user.panel.birds.change("", {1: {"species": "Gaviota"}})
+    slider.setValue(100)
+    user.press("applyThreshold")
+    assert user.statuses() == {"rejected": total}
+    slider.setValue(99)
+    slider.setValue(slider.minimum())
+    user.press("applyThreshold")
+    assert [user.layer.getFeature(1)[name] for name in ("species", "named_by")] == ["Gaviota", ""]
+
+
+def test_the_users_own_style_stays(user):
+    def colours():
+        return {each.value(): each.symbol().color().name() for each in user.layer.renderer().categories()}
+
+    user.layer.renderer().updateCategorySymbol(0, QgsMarkerSymbol.createSimple({"color": "#123456"}))
+    user.pick(0)
+    user.type_name("Gaviota")
+    assert list(colours())[:2] == ["Unidentified bird", "Gaviota"] and colours()["Unidentified bird"] == "#123456"
+    user.layer.setRenderer(QgsHeatmapRenderer())
+    user.panel.opening.reopen()
+    assert user.layer.renderer().type() == "heatmapRenderer"
+
+
+def test_an_own_list_as_excel_saves_it_and_a_code_that_ages_share(user, tmp_path):
+    (own := tmp_path / "espèces.csv").write_bytes(
+        "Nom;Code\r\nGoéland adulte;GO\r\nGoéland poussin;GO\r\nŒdicnème;OE\r\n".encode("cp1252")
+    )
+    user.panel.species.use_list(str(own))
+    first = user.pick(0)
+    user.type_name("oe")
+    assert [user.layer.getFeature(first)[name] for name in ("species", "code")] == ["Œdicnème", "OE"]
+    user.type_name("go")
+    completer = user.panel.names._completer
+    assert user.panel.names.keys == ["Œdicnème"] and completer.completionCount() == 2
+    completer.popup().hide()
+    own.write_text("Nom;Code\n;GO\n")
+    user.panel.opening.reopen()
+    assert "espèces.csv, line 2" in user.find("message").text() and user.panel.is_ready
+
+
+def test_edits_during_a_run_are_kept_and_its_warnings_are_shown(user):
+    user.pick(0)
+    user.type_name(NAMES[0])
+    user.panel.tabs.setCurrentIndex(1)
+    user.find("classify").click()
+    typed = user.gallery.page[-1]
+    user.panel.birds.change("", {typed: {"species": "Gaviota"}})
+    user.press("classify")  # which only waits, since it is running
+    assert user.layer.getFeature(typed)["species"] == "Gaviota"
+    assert "nothing to tell apart" in user.find("message").text()
+
+    user.panel.tabs.setCurrentIndex(3)
+    user.find("count").click()
+    user.panel.birds.reject([user.panel.birds.all[typed]])
+    user.press("count")
+    assert not user.find("counts").rowCount() and not user.find("saveCounts").isEnabled()
 
 
 def test_a_filter_on_the_layer_stops_the_review_until_it_is_cleared(user):

@@ -1,7 +1,11 @@
+import dataclasses
+
+import openpyxl
 import pytest
 
 from bird_detector import InputError
-from bird_detector.spec.species import UNIDENTIFIED, Species, bundled_lists, load_list, lookup
+from bird_detector.spec.species import LISTS, UNIDENTIFIED, Species, bundled_lists, lookup
+from bird_detector.storage.species_lists import load_list
 
 HEADER = "code,common_name,scientific_name,age,behaviour,colour\n"
 TERN = Species("SATE", "Charrán patinegro", "Thalasseus sandvicensis", "adult", "", "#112233")
@@ -18,6 +22,29 @@ def test_bundled_lists():
     assert len(texas) == len({species.colour for species in texas}) == 16
     assert (lookup("brown pelican  CHICK").code, lookup("Brown Pelican Chick").age) == ("BRPE", "chick")
     assert lookup("Black-crowned Night-Heron").common_name == "Black-crowned Night Heron"
+
+
+@pytest.mark.parametrize("name", bundled_lists())
+def test_a_copy_of_a_bundled_list_reads_the_same(name):
+    assert load_list(LISTS / f"{name}.csv") == load_list(name)
+
+
+def test_a_list_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("List")
+    for row in ["Our species"], [], HEADER.strip().split(","), dataclasses.astuple(TERN):
+        sheet.append(row)
+    book.save(path := tmp_path / "own.xlsx")
+    assert load_list(path) == load_list(f"{path}|layername=List") == (TERN,)
+    with pytest.raises(InputError, match="Choose from: Sheet, List"):
+        load_list(f"{path}|layername=Birds")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("rows", [0, 20_000])
+def test_the_only_accent_is_the_last_letter(tmp_path, encoding, rows):
+    text = "name\r\n" + "Common Tern\r\n" * rows + "Pluvier argenté"
+    assert load_list(written(tmp_path, text, encoding))[-1].common_name == "Pluvier argenté"
 
 
 def test_codes_are_never_made_up():

@@ -13,7 +13,7 @@ import pytest
 import shapely
 from scenery import ORIGIN, UTM, table, write_raster
 
-from bird_detector import InputError, detect, species
+from bird_detector import InputError, detect, sample, species
 from bird_detector.detectors import classifier
 from bird_detector.imagery.simulate import write_colony
 from bird_detector.learning.species.blocks import BLOCKS
@@ -146,6 +146,46 @@ def test_an_earlier_result_is_replaced_until_somebody_edits_it(site, tmp_path):
     named.loc[0, "species"] = GULL
     with pytest.raises(InputError, match="edited 1 of its birds"):
         species(source, survey(site, output, named), labels=site.labels, overwrite=True)
+
+
+def test_second_thoughts_in_the_result_are_not_lost_and_those_in_the_input_are_taken(site, tmp_path):
+    birds = site.birds.copy()
+    birds.loc[0, ["species", "status", "named_by"]] = TERN, "confirmed", "person"
+    source, output = survey(site, tmp_path / "a.gpkg", birds), tmp_path / "b.gpkg"
+    species(source, output)
+    birds.loc[0, "species"] = GULL
+    named = table(species(survey(site, source, birds), output, overwrite=True).output)
+    assert named.species[0] == GULL
+    for edited in named.replace({GULL: TERN}), named.drop(7):
+        with pytest.raises(InputError, match="edited 1 of its birds"):
+            species(source, survey(site, output, edited), overwrite=True)
+
+
+@pytest.mark.parametrize("tool", [species, sample])
+def test_a_copy_of_a_survey_finds_its_imagery_and_replaces_no_edited_layer(site, tmp_path, tool):
+    source, output = survey(site, tmp_path / "a.gpkg"), tmp_path / "far" / "b.gpkg"
+    pyogrio.write_dataframe(site.birds[:3], source, "my notes")
+    tool(source, output)
+    tool(source, output, overwrite=True)
+    assert (output.parent / json.loads(table(output, "survey").imagery[0])[0]).samefile(site.image)
+    pyogrio.write_dataframe(site.birds[3:4], output, "my notes", append=True)
+    with pytest.raises(InputError, match="'my notes', which would be lost"):
+        tool(source, output, overwrite=True)
+
+
+def test_another_layer_does_not_take_the_place_of_the_surveys_birds(site, tmp_path):
+    source = survey(site, tmp_path / "a.gpkg")
+    with pytest.raises(InputError, match="'birds', which would be lost"):
+        species(f"{source}|layername=candidates", source, site.image, overwrite=True)
+
+
+def test_an_area_brings_back_nothing_that_the_slider_rejected(site, tmp_path):
+    birds = site.birds.copy()
+    birds.loc[site.kinds == ROCK, ["status", "named_by"]] = "rejected", "score"
+    roost = gpd.GeoDataFrame({"species": [TERN]}, geometry=[birds.union_all().envelope.buffer(1)], crs=UTM)
+    roost.to_file(tmp_path / "roost.gpkg")
+    result = species(survey(site, tmp_path / "a.gpkg", birds), tmp_path / "b.gpkg", labels=tmp_path / "roost.gpkg")
+    assert result.counts == {TERN: 100}
 
 
 def test_a_persons_word_stands(site, tmp_path, caplog):

@@ -16,15 +16,15 @@ from PIL import Image
 import bird_detector
 from bird_detector import InputError
 from bird_detector.census import zones
-from bird_detector.spec.rows import MAX_BYTES, MAX_CELLS, MAX_ROWS
 from bird_detector.storage import vectors
 from bird_detector.storage.labels import read_labels
+from bird_detector.storage.rows import MAX_BYTES, MAX_CELLS, MAX_ROWS
 from bird_detector.storage.tables import write_csv
 
 UNDER_A_CAP = """
 import resource, sys
 from bird_detector import InputError
-from bird_detector.spec.species import load_list
+from bird_detector.storage.species_lists import load_list
 from bird_detector.storage.labels import read_labels
 
 resource.setrlimit(resource.RLIMIT_DATA, (1024**3,) * 2)
@@ -40,6 +40,36 @@ def birds(count=1):
     return gpd.GeoDataFrame({"species": ["Gull"] * count}, geometry=shapely.points(np.ones((count, 2))), crs=4326)
 
 
+def write_ods(path, rows):
+    """Runs of rows, each of runs of cells, as LibreOffice writes them."""
+
+    def cell(times, text):
+        value = f' office:value-type="string"><text:p>{text}</text:p></table:table-cell>' if text else "/>"
+        return f'<table:table-cell table:number-columns-repeated="{times}"{value}'
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">{"".join(cell(*run) for run in runs or [(1024, "")])}'
+        "</table:table-row>"
+        for times, runs in rows
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="A">{body}</table:table>')
+
+
+def test_cells_that_are_only_formatted_are_no_part_of_a_sheet(tmp_path):
+    rows = ["image", "x", "y"], ["a.jpg", "5", "6"]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    write_ods(tmp_path / "a.ods", [*((1, [*((1, text) for text in row), (1021, "")]) for row in rows), (1_048_574, [])])
+    for name in "a.xlsx", "a.ods":
+        assert read_labels(tmp_path / name).marks[["xmin", "ymin"]].to_numpy().tolist() == [[5, 6]]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
 def test_huge_files_are_refused_in_little_memory(tmp_path):
     for name, size in {"a.csv": MAX_BYTES, "a.xml": 64 << 20, "a.geojson": 1 << 30, "species.csv": 8 << 20}.items():
@@ -51,9 +81,11 @@ def test_huge_files_are_refused_in_little_memory(tmp_path):
     (tmp_path / "b.txt").write_text("0 .5 .5 .1 .1\n" * (MAX_ROWS + 1))
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.write(tmp_path / "a.csv", "xl/worksheets/sheet1.xml")
-    book = openpyxl.Workbook()
-    book.active["XFD1048576"] = "a slip of the hand"
-    book.save(tmp_path / "far.xlsx")
+    for cell in "XFD1048576", "CA1048576", "XFD3000":
+        book = openpyxl.Workbook()
+        book.active["A1"], book.active[cell] = "image", "a slip of the hand"
+        book.save(tmp_path / f"{cell}.xlsx")
+    write_ods(tmp_path / "far.ods", [(1, [(1, "image")]), (1_000_000, []), (1, [(80, ""), (1, "a slip")])])
     files = sorted(file.name for file in tmp_path.iterdir())
     Image.new("RGB", (8, 8)).save(tmp_path / "b.png")
     run = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], cwd=tmp_path, capture_output=True, text=True)

@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from bird_detector import InputError
 from bird_detector.census.agency.terms import read_terms
 from bird_detector.spec.dates import read_date
-from bird_detector.spec.rows import Column, tidy
-from bird_detector.spec.species import fold, load_list
+from bird_detector.spec.species import fold
+from bird_detector.spec.text import tidy
 from bird_detector.storage.birds import read_birds
 from bird_detector.storage.labels import MAP, NON_BIRD, boxes_of, read_labels
+from bird_detector.storage.rows import Column
+from bird_detector.storage.species_lists import load_list
 from bird_detector.storage.typed import read_table
 
 days = st.dates(datetime.date(1970, 1, 1), datetime.date(2068, 12, 31))
@@ -58,7 +60,7 @@ names = st.text("abÉñŒ ,;\"'=", min_size=1, max_size=8).map(lambda text: tidy
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
     st.booleans(),
 )
-def test_qgis_and_the_engine_read_a_list_alike(tmp_path_factory, rows, header, separator, encoding, titled):
+def test_a_species_list_is_a_species_table_too(tmp_path_factory, rows, header, separator, encoding, titled):
     path, text = tmp_path_factory.getbasetemp() / "list.csv", io.StringIO()
     csv.writer(text, delimiter=separator).writerows([*[["Our birds"], []] * titled, header, *rows, [], header])
     path.write_bytes(text.getvalue().encode(encoding))

@@ -15,6 +15,7 @@ from bird_detector.learning.training.dataset import Labelled
 from bird_detector.learning.training.pictures import bird_count, class_counts
 from bird_detector.learning.training.splits import split
 from bird_detector.learning.training.tiles import lay_tiles, read_tiles, starts, tile_odds
+from bird_detector.learning.training.tileset import check_folder
 from bird_detector.spec.tools.train import TrainOptions
 from bird_detector.storage.labels import read_labels
 
@@ -69,6 +70,11 @@ def test_the_length_of_birds_is_found_from_points(site, tmp_path):
     teaching = prepare(site.imagery, site.write_labels(tmp_path / "l.gpkg", slice(0, None, 40)))[1].teaching
     assert 22 < teaching.bird_px < 42
     assert teaching.resolution_cm == pytest.approx(2, rel=0.01)
+
+
+def test_a_folder_that_only_a_killed_run_wrote_to_takes_tiles(tmp_path):
+    (tmp_path / "tiles" / ".unfinished-abcd-1-abcd").mkdir(parents=True)
+    assert check_folder(tmp_path / "tiles") == tmp_path / "tiles"
 
 
 def test_edge_tiles_are_shifted_inward():

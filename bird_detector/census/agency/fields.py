@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...spec.errors import InputError
 from ...spec.options import StrPath
-from ...spec.rows import Column
+from ...storage.rows import Column
 from ...storage.typed import read_table
 
 MEANINGS = {

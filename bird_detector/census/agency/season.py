@@ -11,8 +11,8 @@ import pandas as pd
 import shapely
 
 from ...spec.messages import log, progress
+from ...spec.review import TOOL_FIELDS
 from ...spec.species import UNIDENTIFIED, fold
-from ...spec.survey import FIELDS
 from ...spec.tools._census import PAIRS
 from ...spec.tools.export import ExportOptions
 from ...spec.tools.report import ReportOptions
@@ -132,7 +132,7 @@ def _bird_fields(birds: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     shared.columns = pd.Index(_BIRD_FIELDS)
     for name, kind in _BIRD_FIELDS.items():
         shared[name] = (pd.to_numeric(shared[name], errors="coerce") if kind is float else shared[name]).astype(kind)
-    known = {*FIELDS, *_BIRD_FIELDS, "site", "date", "fid", "geometry"}
+    known = {*TOOL_FIELDS, *_BIRD_FIELDS, "site", "date"}
     own = birds[[name for name in birds if name.casefold() not in known]].convert_dtypes()
     own = own.rename(columns=lambda name: f"own_{name}" if name.casefold() in MEANINGS.keys() - FACTS else name)
     own = own.loc[:, ~own.columns.duplicated()]

@@ -14,9 +14,10 @@ import pandas as pd
 from ...spec.errors import InputError
 from ...spec.messages import log
 from ...spec.options import as_list
-from ...spec.rows import Column
-from ...spec.species import LIST_COLUMNS, UNIDENTIFIED, Species, fold, lookup
+from ...spec.species import UNIDENTIFIED, Species, fold, lookup
 from ...spec.tools._census import SeasonOptions
+from ...storage.rows import Column
+from ...storage.species_lists import LIST_COLUMNS
 from ...storage.typed import read_table
 from ..stages import FLYING, YOUNG, class_is, without_stage
 

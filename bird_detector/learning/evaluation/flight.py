@@ -188,9 +188,10 @@ def _look(toolkit: Toolkit, request: Request, plan: Plan, factor: float, window:
 
 def _marks(birds: Detections, candidates: Detections, raster: Raster, ground: Ground) -> pd.DataFrame:
     """Birds score 1 more than they did, which puts them above every candidate, whatever the models' thresholds."""
-    boxes = pd.DataFrame(np.vstack([birds.boxes, candidates.boxes]), columns=BOX)
+    found, on_map = np.vstack([birds.boxes, candidates.boxes]), ground.labels.space == MAP
+    boxes = pd.DataFrame(found if on_map else raster.facing.stored(found), columns=BOX)  # as pixels were labelled
     scores = np.hstack([birds.scores + 1.0, candidates.scores.clip(0, 0.9999)])
     marks = mark_table(boxes.assign(score=scores, image=str(raster.path)))
-    if ground.labels.space == MAP and raster.georeference:
+    if on_map and raster.georeference:
         return to_map(marks, raster.georeference, ground.labels.crs, raster.path.name)
     return marks

@@ -22,7 +22,7 @@ from ...spec.tools.evaluate import MATCHES, EvaluateOptions
 from ...storage.labels import BOX, MAP, VIDEO, boxes_of
 from ...storage.outputs import check_output, staged
 from ...storage.tables import write_csv
-from ...storage.vectors import write_layer
+from ...storage.vectors import protect_other_layers, write_layer
 from ..metrics import CENTRE, DISTANCE, IOU, Rule, centres, lengths
 from .gallery import gallery
 from .inputs import Detected, Ground, read_inputs
@@ -96,6 +96,7 @@ def _outputs(options: EvaluateOptions, ground: Ground) -> tuple[Path, Path | Non
     for path in map(Path, filter(None, (output, page, matches))):
         if path.exists() and any(path.samefile(source) for source in inputs):
             raise InputError(f"{path.name} is both an input and an output. Choose another output.")
+        protect_other_layers(path, [MATCHES])
     return (
         output,
         check_output(page, ["html"], options.overwrite) if page else None,

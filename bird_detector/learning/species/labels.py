@@ -108,7 +108,7 @@ def read_marks(
 
 
 def match(marks: gpd.GeoDataFrame, birds: gpd.GeoDataFrame, reach_m: float) -> Matched:
-    """An area names every bird in it. A point or a box names one, the nearest within reach, and overrules an area."""
+    """An area names the counted birds in it. A point or a box names the nearest in reach, and overrules an area."""
     xy = centres(birds)
     metres = frame(birds.crs, *np.median(xy, axis=0))
     points, shapes = shapely.points(metres.from_map(xy)), metres.from_map(marks.geometry.to_numpy())
@@ -120,7 +120,8 @@ def match(marks: gpd.GeoDataFrame, birds: gpd.GeoDataFrame, reach_m: float) -> M
     is_area = (shapely.area(shapes) > 0) & (
         (np.bincount(mark, minlength=len(marks)) >= _AREA_BIRDS) | (lengths > _AREA_M)
     )
-    inside = pd.DataFrame({"bird": bird, "species": species[mark]})[is_area[mark]].drop_duplicates()
+    too_faint = ((birds.status == REJECTED) & (text(birds, "named_by") == SCORE)).to_numpy()
+    inside = pd.DataFrame({"bird": bird, "species": species[mark]})[is_area[mark] & ~too_faint[bird]].drop_duplicates()
     if disputed := inside.bird[inside.bird.duplicated()].nunique():
         log.warning("%d birds lie in areas of two species, and take the name of neither.", disputed)
     by_area = inside.drop_duplicates("bird", keep=False).set_index("bird").species

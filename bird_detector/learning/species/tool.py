@@ -23,11 +23,12 @@ from ...spec.errors import InputError
 from ...spec.messages import log, progress
 from ...spec.options import as_list, takes
 from ...spec.review import PERSON
-from ...spec.species import UNIDENTIFIED, Species, load_list, lookup
+from ...spec.species import UNIDENTIFIED, Species, lookup
 from ...spec.survey import DETECTED, REJECTED
 from ...spec.tools.species import LABEL_NEXT, LOOK_ALIKE, NOT_A_BIRD, SpeciesOptions
 from ...storage.birds import BirdLayer, centres, read_birds
 from ...storage.outputs import check_output, staged
+from ...storage.species_lists import load_list
 from . import fitting, suggest
 from .cache import Cache
 from .columns import crop_side_cm, detections, lengths_cm, start_afresh, take_labels
@@ -60,7 +61,7 @@ def species(options: SpeciesOptions) -> SpeciesResult:
     """Learn species from the labelled birds, name the others, and write them all to ``output``."""
     listed = load_list(options.species_list) if options.species_list else ()
     layer = _read(options)
-    output = check_named_output(options.output, layer, options.labels, options.overwrite)
+    output = check_named_output(options, layer, listed)
     saved = None
     if options.save_classifier:
         saved = check_output(options.save_classifier, ["classifier"], options.overwrite)
@@ -76,7 +77,7 @@ def species(options: SpeciesOptions) -> SpeciesResult:
         elif saved:
             log.warning("No classifier is saved, since nothing was learnt.")
             saved = None
-        write_named(birds, layer, options.input, output, report)
+        write_named(birds, layer, options.input, output, report, listed)
     counts = {str(name): int(n) for name, n in birds.species[birds.status != REJECTED].value_counts().items()}
     not_birds = int(rejected_by_classifier(birds).sum())
     progress(1, "Done")

@@ -62,7 +62,10 @@ class Labelled:
         paths = find_imagery(as_list(options.input))
         labels = read_labels(options.labels, paths, options.species_field, options.areas)
         if labels.space == VIDEO:
-            raise InputError(f"{labels.path.name} labels video frames. Give labels of images or of a map.")
+            raise InputError(
+                f"{labels.path.name} labels video frames, and the imagery holds pictures. Give only the videos or, for "
+                "folders of frames, a video method (--method temporal)."
+            )
         if strange := set(labels.splits) - {"train", "val", "test"}:
             raise InputError(f"{labels.path.name} has the split '{min(strange)}'. Use train, val or test, or none.")
         self.name, self._marking = labels.path.name, _marking(labels, options.marking)

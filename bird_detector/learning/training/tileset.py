@@ -22,7 +22,7 @@ from .tiles import STRIDE_SHARE, lay_tiles, read_tiles
 def check_folder(folder: StrPath) -> Path:
     """Tiles of two runs must not mix, or a bird could be in two splits."""
     path = Path(folder).absolute()
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    if path.exists() and (not path.is_dir() or any(path.glob("[!.]*"))):  # a killed run leaves a hidden folder
         raise InputError(f"{path} is not an empty folder. Choose a new folder for the tiles.")
     check_output(path / "labels.json", ["json"], False)
     return path

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsPointXY, QgsRectangle, QgsVectorLayer, QgsWkbTypes
-from qgis.PyQt.QtCore import QObject, QTimer, QVariant, pyqtSignal
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from ...spec.errors import InputError
 from ...spec.review import PERSON, is_judged
@@ -16,6 +16,7 @@ from ...spec.species import UNIDENTIFIED, Species
 from ...spec.survey import ADDED, CONFIRMED, CORRECTED, DETECTED, REJECTED
 from ...spec.tools.species import LABEL_NEXT, LOOK_ALIKE
 from ..text import tr
+from .columns import plain
 from .survey import metres_to_units
 
 Values = dict[str, Any]
@@ -46,11 +47,6 @@ class Bird(NamedTuple):
     @property
     def named(self) -> bool:
         return self.species != UNIDENTIFIED.common_name
-
-
-def plain(values: Iterable[Any]) -> list[Any]:
-    """Attribute values, with None for nulls. Only a null is left as a QVariant."""
-    return [None if isinstance(value, QVariant) else value for value in values]
 
 
 def read(layer: QgsVectorLayer, request: QgsFeatureRequest | None = None) -> dict[int, Bird]:
@@ -212,12 +208,15 @@ class Birds(QObject):
         self.layer.addFeature(feature)
 
     def save(self) -> None:
-        if self.layer.isModified() and not self.layer.commitChanges(False):
-            causes = " ".join(line.strip() for line in self.layer.commitErrors())
-            raise InputError(
-                tr("The edits could not be saved, and are still in the layer. The cause: {}").format(causes)
-            )
+        if self.layer.isModified():
+            commit(self.layer, stop_editing=False)
         self.catch_up()
+
+
+def commit(layer: QgsVectorLayer, stop_editing: bool) -> None:
+    if not layer.commitChanges(stop_editing):
+        causes = " ".join(line.strip() for line in layer.commitErrors())
+        raise InputError(tr("The edits could not be saved, and are still in the layer. The cause: {}").format(causes))
 
 
 def _restored(bird: Bird) -> str:

@@ -26,7 +26,7 @@ LAYER_FILTER = getattr(Qgis, "LayerFilter", None) or QgsMapLayerProxyModel.Filte
 class CountStep(QWidget):
     def __init__(self, panel: Panel) -> None:
         super().__init__()
-        self.panel, self.output = panel, Path()
+        self.panel, self.output, self._is_current = panel, Path(), False
         self.zones, self.field = narrow(QgsMapLayerComboBox(objectName="zones")), narrow(QgsFieldComboBox())
         self.zones.setFilters(LAYER_FILTER.PolygonLayer)
         self.zones.setAllowEmptyLayer(True, tr("No zones"))
@@ -48,6 +48,7 @@ class CountStep(QWidget):
 
     def forget(self) -> None:
         """Figures must not outlive the birds that they describe."""
+        self._is_current = False
         self.table.setRowCount(0)
         self.table.setColumnCount(0)
         self.note.setText("")
@@ -55,7 +56,8 @@ class CountStep(QWidget):
 
     def run(self) -> None:
         self.panel.birds.save()
-        self.output = scratch("csv")
+        self.forget()
+        self.output, self._is_current = scratch("csv"), True
         parameters = {
             "INPUT": self.panel.birds.layer,
             "OUTPUT": str(self.output),
@@ -67,6 +69,8 @@ class CountStep(QWidget):
         self.panel.runner.run("count", parameters, self._show)
 
     def _show(self, results: dict[str, Any]) -> None:
+        if not self._is_current:  # the user went on reviewing meanwhile
+            return
         rows = json.loads(results["ROWS"])
         zoned, corrected = len({each["zone"] for each in rows}) > 1, rows[-1]["estimate"] is not None
         lines = [_cells(each, zoned, corrected) for each in rows]
@@ -90,7 +94,6 @@ class CountStep(QWidget):
             self.panel.plots.number.setValue(rows[-1]["more_plots"] or self.panel.plots.number.value())
         else:
             self.note.setText(tr("Uncorrected: no plots have been checked, so there is no interval."))
-        self.panel.runner.tell(" ".join(self.panel.runner.warnings), trouble=True)
 
     def _keep(self) -> None:
         survey = self.panel.survey.path

@@ -23,7 +23,9 @@ class Legend(QObject):
         """After an edit. True if there are entries that it did not have."""
         new = not entries <= self._entries
         self._entries |= entries
-        if new and (self.layer.customProperty(styles.PROPERTY) or self.layer.renderer().type() == "singleSymbol"):
+        if new and self.layer.customProperty(styles.PROPERTY):
+            styles.refresh(self.layer)
+        elif new and self.layer.renderer().type() == "singleSymbol":  # as QGIS draws any new layer
             styles.apply(self.layer, "birds")
         self._pause.start()
         return new

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +13,8 @@ from qgis.PyQt.QtCore import QStringListModel, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QColor, QIcon, QPixmap
 from qgis.PyQt.QtWidgets import QCompleter, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from ...spec.species import UNIDENTIFIED, Species, bundled_lists, load_list, lookup
+from ...spec.species import UNIDENTIFIED, Species, bundled_lists, lookup
+from ..species_lists import load_list
 from ..styles import SPECIES_LIST
 from ..text import paragraphs, tr
 from .widgets import button
@@ -70,19 +72,19 @@ class Names(QWidget):
 
     def follow(self, layer: QgsVectorLayer, commonest: Iterable[str]) -> None:
         self.layer = layer
-        self.current = UNIDENTIFIED
+        self.current, self.list_name, self.listed = UNIDENTIFIED, "", ()
         self._set_keys([*json.loads(layer.customProperty(_KEYS, "[]")), *commonest])
 
     def remembered_list(self) -> str:
         return self.layer.customProperty(SPECIES_LIST, "") if self.layer is not None else ""
 
     def use_list(self, name: str) -> None:
-        """A bundled list's name or a CSV file. Without one, every bundled list is offered."""
+        """A bundled list's name or a table. Without one, every bundled list is offered."""
         self.listed = tuple(each for source in ([name] if name else bundled_lists()) for each in load_list(source))
         self.list_name = name
         if self.layer is not None:
             self.layer.setCustomProperty(SPECIES_LIST, name)
-        self._fill()
+        self._set_keys(self.keys)  # in the list's colours
 
     def species(self, name: str) -> Species:
         name = " ".join(name.split())
@@ -116,13 +118,20 @@ class Names(QWidget):
     def _give_typed(self, text: str) -> None:
         """Part of a name serves, if only one species has it. Any other text is a new name."""
         self.box.clear()
-        if text := text.strip():
+        ages = [
+            each.common_name for each in self.listed if each.code and each.code.casefold() == text.strip().casefold()
+        ]
+        if len(ages) > 1 and text not in ages:  # they share the code, so the user must choose
+            self._offer(os.path.commonprefix(ages))  # noqa: RUF071 - these are no paths
+        elif text := text.strip():
             matches = [name for name in self._offered.stringList() if text.casefold() in name.casefold()]
             self.give(matches[0] if len(matches) == 1 and not self.species(text).code else text)
 
     def show_labels(self, labels: Counter[str]) -> None:
         """How many birds of each species people have named."""
-        self._labels = labels
+        is_new, self._labels = not labels.keys() <= self._labels.keys(), labels
+        if is_new:
+            self._fill()
         for index, (key, name) in enumerate(zip(self.buttons, self.keys)):
             room = key.width() - key.fontMetrics().horizontalAdvance(f"9  ({labels[name]:,})") - 26
             short = key.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room).replace("&", "&&")
@@ -149,5 +158,10 @@ class Names(QWidget):
         self._fill()
 
     def _fill(self) -> None:
-        names = [*self.keys, *(each.common_name for each in self.listed), shown(UNIDENTIFIED.common_name)]
+        names = [
+            *self.keys,
+            *self._labels,
+            *(each.common_name for each in self.listed),
+            shown(UNIDENTIFIED.common_name),
+        ]
         self._offered.setStringList(list(dict.fromkeys(names)))

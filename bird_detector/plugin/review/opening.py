@@ -11,10 +11,12 @@ from qgis.gui import QgsMapLayerComboBox
 from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
+from ...spec.survey import CANDIDATES
 from ..gui.help import show_help
 from ..text import tr
+from .birds import commit
 from .count_step import LAYER_FILTER
-from .survey import save_as, why_copy
+from .survey import save_as, table_of, why_copy
 from .widgets import button, column, label, narrow, row
 
 if TYPE_CHECKING:
@@ -23,9 +25,8 @@ if TYPE_CHECKING:
 
 def is_birds(layer: QgsMapLayer | None) -> bool:
     """Whether a tool wrote it. Any other points or boxes can be chosen by hand."""
-    return (
-        isinstance(layer, QgsVectorLayer) and layer.isSpatial() and {"bird_id", "status"} <= {*layer.fields().names()}
-    )
+    is_mapped = isinstance(layer, QgsVectorLayer) and layer.isSpatial() and table_of(layer) != CANDIDATES
+    return is_mapped and {"bird_id", "status"} <= {*layer.fields().names()}
 
 
 def _upheavals(layer: QgsVectorLayer | None) -> list[Any]:
@@ -120,8 +121,9 @@ class Opening(QWidget):
         self.obstacle.show()
 
     def _unfilter(self, layer: QgsVectorLayer) -> None:
-        if not layer.isEditable() or layer.commitChanges():  # QGIS changes no filter during an edit
-            layer.setSubsetString("")
+        if layer.isEditable():  # QGIS changes no filter during an edit
+            commit(layer, stop_editing=True)
+        layer.setSubsetString("")
         self.reopen()
 
     def _choose_file(self) -> None:

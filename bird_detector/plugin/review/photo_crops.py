@@ -11,7 +11,8 @@ from qgis.PyQt.QtCore import QBuffer, QByteArray, QIODevice, QObject, QRect, Qt,
 from qgis.PyQt.QtGui import QImage, QImageReader
 
 from ...spec.survey import PIXEL_BOX
-from .birds import BOX, plain
+from .birds import BOX
+from .columns import plain
 
 Spot = tuple[float, float]
 

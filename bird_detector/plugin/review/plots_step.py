@@ -17,7 +17,8 @@ from ...spec.tools.sample import MOST_PLOTS
 from .. import geopackage
 from ..text import NAME, tr
 from . import filters
-from .birds import Bird, plain
+from .birds import Bird
+from .columns import plain
 from .pointer import outline
 from .runner import scratch
 from .style import draw_plots
@@ -73,6 +74,7 @@ class PlotsStep(QWidget):
                     repoint(layer, survey.path, PLOTS)
                     break
         self.plots, self.index = [], None
+        self.panel.counts.forget()
         if survey.has(PLOTS) and _is_plots(table := survey.table(PLOTS)):
             self.plots = sorted(
                 Plot(f["plot_id"], f.id(), bool(plain([f[CHECKED]])[0]), f.geometry())
@@ -170,6 +172,7 @@ class PlotsStep(QWidget):
         if not provider.changeAttributeValues({plot.fid: value for plot in plots}):
             message = tr("{} could not be written. The cause: {}")
             raise InputError(message.format(self.panel.survey.path, provider.lastError()))
+        self.panel.counts.forget()
         fids = {plot.fid for plot in plots}
         self.plots = [plot._replace(checked=checked) if plot.fid in fids else plot for plot in self.plots]
         for layer in self._layers():

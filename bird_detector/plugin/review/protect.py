@@ -11,8 +11,8 @@ from ...spec.errors import InputError
 from ...spec.review import WRITTEN_BY_A_TOOL, count_edits
 from ...spec.survey import BIRDS
 from ..text import tr
-from .birds import plain
-from .survey import file_of
+from .columns import plain
+from .survey import file_of, table_of
 
 _CARRIERS = ("INPUT", "REVIEW")  #: the parameters whose birds go into a tool's result
 
@@ -22,14 +22,17 @@ def protect_review(
 ) -> None:
     if not path.is_file() or path.suffix.lower() == ".csv":
         return
+    is_single = path.suffix.lower() != ".gpkg"
     for key in _CARRIERS:
         value = parameters.get(key)
         if value and not getattr(value, "selectedFeaturesOnly", False) and algorithm.parameterDefinition(key):
             source = value.source if hasattr(value, "selectedFeaturesOnly") else value
             layer = algorithm.parameterAsVectorLayer({key: source}, key, context)
-            if layer is not None and not layer.subsetString() and (file := file_of(layer)) and file.samefile(path):
+            if layer is None or layer.subsetString() or not (is_single or table_of(layer) == BIRDS):
+                continue
+            if (file := file_of(layer)) and file.samefile(path):
                 return
-    birds = QgsVectorLayer(f"{path}|layername={BIRDS}" if path.suffix.lower() == ".gpkg" else str(path), "", "ogr")
+    birds = QgsVectorLayer(str(path) if is_single else f"{path}|layername={BIRDS}", "", "ogr")
     names = birds.fields().names()
     if not set(names) >= WRITTEN_BY_A_TOOL:
         return

@@ -28,7 +28,6 @@ class Runner(QWidget):
         self.with_engine = with_engine
         self.job: Job | None = None
         self.said: list[str] = []  #: by the last tool
-        self.warnings: list[str] = []
         self._jobs: list[Job] = []  # QGIS may still use one that has just ended
         self.message, self.bar = label(name="message"), QProgressBar()
         self.progress = QWidget()
@@ -67,7 +66,8 @@ class Runner(QWidget):
     def run(self, name: str, parameters: dict[str, Any], then: Callable[[dict[str, Any]], None]) -> None:
         self.job = job = Job()
         self._jobs = [*self._jobs[-3:], job]
-        self.said, self.warnings = [], []
+        self.said = []
+        warnings: list[str] = []
         self.tell("")
         self.bar.setValue(0)
         self.progress.show()
@@ -78,11 +78,18 @@ class Runner(QWidget):
                 self.progress.hide()
                 self.guard(work)(outcome)
 
+        def succeeded(results: dict[str, Any]) -> None:
+            then(results)
+            if warnings:
+                table = self.message.toolTip()
+                self.tell(" ".join([self.message.text(), *warnings]).strip(), trouble=True)
+                self.message.setToolTip(table)
+
         job.feedback.progressChanged.connect(lambda percent: self.bar.setValue(round(percent)))
         job.feedback.stage.connect(lambda stage: self.bar.setFormat(f"{stage} %p%"))
         job.feedback.said.connect(self.said.append)
-        job.feedback.pushWarning = self.warnings.append  # type: ignore[method-assign, assignment]
-        job.succeeded.connect(lambda results: ended(then, results))
+        job.feedback.pushWarning = warnings.append  # type: ignore[method-assign, assignment]
+        job.succeeded.connect(lambda results: ended(succeeded, results))
         job.failed.connect(lambda cause: ended(lambda text: self.tell(text, trouble=True), cause))
         job.start(QgsApplication.processingRegistry().createAlgorithmById(f"birddetector:{name}"), parameters)
 

@@ -10,14 +10,16 @@ from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from ...spec.errors import InputError
-from ...spec.review import CLASSIFIER, PERSON, SCORE
+from ...spec.review import CLASSIFIER, PERSON
 from ...spec.species import bundled_lists
 from ...spec.survey import BIRDS
 from ...spec.tools.species import BEST_GUESS, LABEL_NEXT, LOOK_ALIKE
+from .. import styles
 from ..parameters import MORE
 from ..text import tr
 from . import filters
-from .birds import Bird, Birds, Values, plain
+from .birds import Bird, Birds, Values
+from .columns import plain
 from .runner import scratch
 from .survey import Survey, copy_file, file_of
 from .widgets import button, column, label, narrow, row
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 _NAMING = ("species", "code", "status", "named_by", "name_score")
 _HINTS = (BEST_GUESS, LABEL_NEXT, LOOK_ALIKE)
+_TABLES = "CSV, Excel (*.csv *.tsv *.txt *.xlsx *.xls *.ods)"
 
 
 class SpeciesStep(QWidget):
@@ -63,9 +66,12 @@ class SpeciesStep(QWidget):
     def _choose_list(self, index: int) -> None:
         name = self.lists.itemData(index)
         if name is None:
-            name = QFileDialog.getOpenFileName(self, tr("Species list"), "", "CSV (*.csv)")[0]
+            name = QFileDialog.getOpenFileName(self, tr("Species list"), "", _TABLES)[0]
             name = name or self.panel.names.list_name
+        is_new = name != self.panel.names.list_name
         self.use_list(name)
+        if is_new and styles.is_by_species(self.panel.birds.layer):
+            styles.apply(self.panel.birds.layer, "birds")  # in the list's colours
 
     def run(self) -> None:
         panel = self.panel
@@ -77,19 +83,20 @@ class SpeciesStep(QWidget):
         parameters: Values = {"INPUT": panel.birds.layer, "OUTPUT": str(output)}
         if not panel.survey.imagery():
             parameters.update({"IMAGERY": imagery[0], "IMAGERY" + MORE: imagery[1:]})
-        if Path(panel.names.list_name).is_file():
+        if panel.names.list_name not in ("", *bundled_lists()):
             parameters["SPECIES_LIST"] = panel.names.list_name
-        labels = [bird for bird in panel.birds.all.values() if bird.named_by == PERSON]
-        if len({bird.species if bird.counted else None for bird in labels}) > 1:
+        sent = dict(panel.birds.all)
+        labels = [bird for bird in sent.values() if bird.named_by == PERSON or (bird.named and not bird.named_by)]
+        if len({bird.species for bird in labels}) > 1 or not all(bird.counted for bird in labels):
             parameters["SAVE_CLASSIFIER"] = str(classifier)
-        panel.runner.run("species", parameters, lambda results: self._take(output, classifier, results))
+        panel.runner.run("species", parameters, lambda results: self._take(sent, output, classifier, results))
 
-    def _take(self, output: Path, classifier: Path, results: dict[str, Any]) -> None:
+    def _take(self, sent: dict[int, Bird], output: Path, classifier: Path, results: dict[str, Any]) -> None:
         panel = self.panel
         panel.birds.save()
         before = panel.birds.all
         named = QgsVectorLayer(f"{output}|layername={BIRDS}", BIRDS, "ogr")
-        copy_names(named, panel.birds)
+        copy_names(named, panel.birds, sent)
         if report := Survey(named).record.get(CLASSIFIER):
             panel.survey.note(CLASSIFIER, report)
         renamed = [bird for fid, bird in panel.birds.all.items() if before[fid].species != bird.species]
@@ -116,10 +123,10 @@ class SpeciesStep(QWidget):
         copy_file(self, self.classifier, suggested, tr("Classifier"))
 
 
-def copy_names(named: QgsVectorLayer, birds: Birds) -> None:
+def copy_names(named: QgsVectorLayer, birds: Birds, sent: dict[int, Bird]) -> None:
     """Straight into the file: twenty thousand guesses are no step to undo, and a rerun replaces them.
 
-    What the user decided while the tool ran stays.
+    What the user has changed since the birds were ``sent`` to the tool stays.
     """
     provider = birds.layer.dataProvider()
     provider.addAttributes(
@@ -137,9 +144,7 @@ def copy_names(named: QgsVectorLayer, birds: Birds) -> None:
         if here := places.get((centre.x(), centre.y())):
             bird = here.pop(0)
             row = feature.attributes()
-            fixed: tuple[str, ...] = _NAMING if bird.named_by in (PERSON, SCORE) else ()
-            if bird.judged and not fixed:  # a person saw a bird here, and left its species open
-                fixed = ("status",) if row[named.fields().indexOf("status")] == bird.status else _NAMING
+            fixed = () if bird == sent.get(bird.fid) else _NAMING
             values = zip(columns, ours, plain([row[index] for index in theirs]))
             changes[bird.fid] = {index: value for name, index, value in values if name not in fixed}
     if not provider.changeAttributeValues(changes):

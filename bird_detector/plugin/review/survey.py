@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -14,8 +16,6 @@ from qgis.core import (
     QgsCsException,
     QgsDataProvider,
     QgsDistanceArea,
-    QgsFeatureRequest,
-    QgsField,
     QgsMapLayer,
     QgsPointXY,
     QgsProcessingUtils,
@@ -25,17 +25,14 @@ from qgis.core import (
     QgsVectorFileWriter,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QVariant
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from ...spec.errors import InputError
-from ...spec.survey import BIRDS, COVERAGE, DETECTED, FIELDS, FOOTPRINTS, SURVEY, photo_files
+from ...spec.survey import BIRDS, COVERAGE, FOOTPRINTS, SURVEY, photo_files
 from .. import geopackage
 from ..text import tr
 from . import photo_layer
-
-_NEEDED = ("bird_id", "species", "code", "status", "named_by")
-_TYPES = {int: "integer", float: "double", str: "string(0)"}
+from .columns import as_birds, is_reviewable, new_fields, plain
 
 
 def file_of(layer: QgsMapLayer) -> Path | None:
@@ -43,10 +40,10 @@ def file_of(layer: QgsMapLayer) -> Path | None:
     return Path(path) if path and os.path.isfile(path) else None  # noqa: PTH113 - a web address makes Path raise
 
 
-def new_fields(kinds: dict[str, type]) -> list[QgsField]:
-    """By way of a layer's address, since Qt 5 and Qt 6 name types differently."""
-    address = "None?" + "&".join(f"field={name}:{_TYPES[kind]}" for name, kind in kinds.items())
-    return QgsVectorLayer(address, "", "memory").fields().toList()
+def table_of(layer: QgsMapLayer) -> str:
+    """A file that was opened without naming a table is taken to show its birds."""
+    name = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("layerName")
+    return name.lower() if name else BIRDS
 
 
 def metres_to_units(layer: QgsVectorLayer) -> tuple[float, float]:
@@ -69,7 +66,8 @@ def why_copy(layer: QgsVectorLayer) -> str:
         return tr("This layer is temporary, and would be lost with your review when QGIS closes. Save it first.")
     if not os.access(path, os.W_OK):
         return tr("The layer cannot be edited. Save a copy of it in a folder that you can write to.")
-    if path.suffix.lower() != ".gpkg" or not set(_NEEDED) <= set(layer.fields().names()):
+    is_beside_birds = table_of(layer) != BIRDS and path.suffix.lower() == ".gpkg" and BIRDS in geopackage.tables(path)
+    if path.suffix.lower() != ".gpkg" or is_beside_birds or not is_reviewable(layer):
         return tr("A review is kept in a survey GeoPackage. Save a copy of this layer as one.")
     return ""
 
@@ -87,32 +85,49 @@ def copy_table(layer: QgsVectorLayer, path: Path, name: str) -> None:
 
 def copy_file(parent: QWidget, source: Path, suggested: Path, title: str) -> None:
     """Ask the user where to keep a temporary file."""
-    if name := QFileDialog.getSaveFileName(parent, title, str(suggested), f"{title} (*{suggested.suffix})")[0]:
-        shutil.copyfile(source, name if Path(name).suffix else name + suggested.suffix)
+    dialog = QFileDialog(parent, title, str(suggested), f"{title} (*{suggested.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.suffix)  # so that it asks before replacing the file of the whole name
+    if dialog.exec():
+        shutil.copyfile(source, dialog.selectedFiles()[0])
 
 
 def repoint(layer: QgsVectorLayer, path: Path, table: str) -> None:
     layer.setDataSource(f"{path}|layername={table}", layer.name(), "ogr", QgsDataProvider.ProviderOptions())
 
 
+def is_survey(layer: QgsVectorLayer) -> bool:
+    path = file_of(layer)
+    return path is not None and path.suffix.lower() == ".gpkg" and bool(Survey(layer).record)
+
+
+def copy_survey(layer: QgsVectorLayer, path: Path, keep_imagery: bool = False) -> None:
+    """A new GeoPackage with the birds as the layer has them, unsaved edits too, and the rest of their survey."""
+    old = Survey(layer)
+    is_plain = is_reviewable(layer) and not layer.isModified()  # unsaved birds would take the ids of others
+    copy_table(layer if is_plain else as_birds(layer), path, BIRDS)
+    for name in geopackage.tables(old.path).keys() - {BIRDS}:
+        if (table := old.table(name)).isValid():  # a raster stays where it is
+            copy_table(table, path, name)
+    imagery = [_keep(file, path) if keep_imagery and _is_temporary(file) else file for file in old.imagery()]
+    Survey(QgsVectorLayer(f"{path}|layername={BIRDS}", BIRDS, "ogr")).link(imagery)
+
+
 def save_as(layer: QgsVectorLayer, path: Path) -> None:
     """Copy the birds, with their survey if they have one, to a new GeoPackage, and have the layer show the copy."""
     if path.exists():
         raise InputError(tr("{} already exists. Choose a new name.").format(path.name))
-    source = file_of(layer)
-    old = Survey(layer) if source and source.suffix.lower() == ".gpkg" else None
-    copy_table(layer, path, BIRDS)
-    _complete(QgsVectorLayer(f"{path}|layername={BIRDS}", BIRDS, "ogr"))
-    imagery = old.imagery() if old else []
-    for name in geopackage.tables(old.path) if old and old.record else ():
-        if old and name != BIRDS:
-            copy_table(old.table(name), path, name)
+    with contextlib.ExitStack() as undo:
+        undo.callback(path.unlink, missing_ok=True)  # half a survey must not pass for a whole one
+        if is_survey(layer):
+            copy_survey(layer, path, keep_imagery=True)
+        else:
+            copy_table(as_birds(layer), path, BIRDS)
+        undo.pop_all()
     if layer.isEditable():
         layer.rollBack()  # the copy has the edits
     repoint(layer, path, BIRDS)
     layer.setName(path.stem)
-    if imagery:
-        Survey(layer).link([_keep(file, path) if _is_temporary(file) else file for file in imagery])
 
 
 def _is_temporary(path: Path) -> bool:
@@ -120,26 +135,9 @@ def _is_temporary(path: Path) -> bool:
 
 
 def _keep(imagery: Path, survey: Path) -> Path:
-    copy = survey.with_name(f"{survey.stem}-{imagery.name}")
-    return copy if copy.exists() else Path(shutil.copyfile(imagery, copy))
-
-
-def _complete(layer: QgsVectorLayer) -> None:
-    """Give points from elsewhere the columns of a survey."""
-    provider = layer.dataProvider()
-    for index, name in enumerate(provider.fields().names()):
-        if name != name.lower() and name.lower() in FIELDS:
-            provider.renameAttributes({index: name.lower()})
-    missing = [name for name in _NEEDED if provider.fieldNameIndex(name) < 0]
-    if not missing:
-        return
-    provider.addAttributes(new_fields({name: FIELDS[name] for name in missing}))
-    columns, label = {name: provider.fieldNameIndex(name) for name in missing}, provider.fields().lookupField("label")
-    changes = {}
-    for feature in provider.getFeatures(QgsFeatureRequest()):
-        values = {"bird_id": feature.id(), "status": DETECTED, "species": feature[label] if label >= 0 else None}
-        changes[feature.id()] = {index: values.get(name) for name, index in columns.items()}
-    provider.changeAttributeValues(changes)
+    stems = itertools.chain([survey.stem], (f"{survey.stem}-{number}" for number in itertools.count(2)))
+    copies = (survey.with_name(f"{stem}-{imagery.name}") for stem in stems)
+    return Path(shutil.copyfile(imagery, next(copy for copy in copies if not copy.exists())))
 
 
 class Survey:
@@ -147,10 +145,10 @@ class Survey:
         self.birds = birds
         self.path = file_of(birds) or Path()
         self.record: dict[str, Any] = {}
-        if SURVEY in geopackage.tables(self.path):
+        if table_of(birds) == BIRDS and self.has(SURVEY):
             for row in self.table(SURVEY).getFeatures():
-                pairs = zip(row.fields().names(), row.attributes())
-                self.record = {name: value for name, value in pairs if not isinstance(value, (QVariant, type(None)))}
+                pairs = zip(row.fields().names(), plain(row.attributes()))
+                self.record = {name: value for name, value in pairs if value is not None}
         if "format" not in self.record:  # a user's own table of that name
             self.record = {}
 

@@ -13,8 +13,10 @@ from qgis.PyQt.QtWidgets import QSlider, QWidget
 from ...spec.review import CLASSIFIER, MODEL, SCORE
 from ...spec.species import lookup
 from ...spec.survey import ADDED, CANDIDATES, DETECTED, REJECTED
+from ...spec.tools.species import BEST_GUESS
 from ..text import tr
-from .birds import Bird, Birds, Values, plain, read
+from .birds import Bird, Birds, Values, read
+from .columns import plain
 from .survey import Survey
 from .widgets import button, column, label, row
 
@@ -100,6 +102,8 @@ class Threshold(QWidget):
 
     def _waiting(self) -> list[Bird]:
         """The candidates not yet in the layer, less those where a person has already marked every bird, or this one."""
+        if "," in self.survey.record.get("model_hash", ""):  # the candidates of several models lack votes, not score
+            return []
         present = {bird.bird_id for bird in self.birds.all.values()}
         added = [bird for bird in self.birds.all.values() if bird.status == ADDED]
         checked = {bird.fid for bird in self.birds.inside(self.checked_ground(), self.candidates.values())}
@@ -117,9 +121,11 @@ class Threshold(QWidget):
 
     def _namer(self, bird: Values) -> str:
         """Who had named it before the slider took its place in ``named_by``."""
-        if not self.birds.all[bird["fid"]].named:
-            return ""
-        return MODEL if lookup(bird.get("model_cls") or "").common_name == bird["species"] else CLASSIFIER
+        if self.birds.all[bird["fid"]].named:
+            for namer, field in (CLASSIFIER, BEST_GUESS), (MODEL, "model_cls"):
+                if lookup(bird.get(field) or "").common_name == bird["species"]:
+                    return namer
+        return ""  # a name is then one that a person typed
 
 
 def _steps(score: float) -> int:

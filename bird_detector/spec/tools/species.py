@@ -40,9 +40,9 @@ class SpeciesOptions(Options):
     species_list: StrPath | None = option(
         Kind.FILE,
         "Species list",
-        "Your own CSV file of names and codes. The bundled lists are always used.",
+        "Your own table of names and codes. The bundled lists are always used.",
         None,
-        extensions=("csv",),
+        extensions=("csv", "xlsx"),
     )
     save_classifier: StrPath | None = option(
         Kind.OUTPUT_FILE,

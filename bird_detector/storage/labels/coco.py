@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...spec.errors import InputError
-from ...spec.rows import MissingColumns, check_size, read_text
+from ..rows import MissingColumns, check_size, read_text
 from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
 
 

@@ -16,8 +16,8 @@ import shapely
 from numpy.typing import NDArray
 
 from ...spec.errors import InputError
-from ...spec.rows import tidy
 from ...spec.species import fold, lookup
+from ...spec.text import tidy
 from ..metres import beside, full_turn
 from ..vectors import in_crs
 

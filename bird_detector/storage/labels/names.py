@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ...spec.errors import InputError
-from ...spec.rows import tidy
+from ...spec.text import tidy
 
 _EXTENSION = re.compile(r"(\.(tiff?|jpe?g|png|jp2|bmp|webp|vrt|mp4|m4v|mov|avi|mkv|mts|mpe?g|wmv|webm))?$")
 

@@ -14,7 +14,7 @@ import pandas as pd
 from ...spec.errors import InputError
 from ...spec.messages import log
 from ...spec.options import StrPath, split_source
-from ...spec.rows import MissingColumns, read_bytes, read_text
+from ..rows import MissingColumns, read_bytes, read_text
 from ..tables import write_csv
 from ..typed import EXTENSIONS
 from ..vectors import layer_names, read_layer, spatial_layers

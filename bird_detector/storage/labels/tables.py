@@ -10,11 +10,11 @@ import pyproj
 import shapely
 
 from ...spec.options import StrPath, split_source
-from ...spec.rows import Column, MissingColumns
 from ...spec.species import SPECIES_HEADINGS, fold
 from ...spec.survey import REJECTED
 from ..cells import EMPTY, refuse
 from ..places import DEGREES, IMAGE_COLUMN, PLACE_COLUMNS, WKT, check_degrees, crs_beside, read_shapes
+from ..rows import Column, MissingColumns
 from ..typed import read_table
 from .marks import BIRD, BOX, IMAGE, MAP, NON_BIRD, VIDEO, Labels, image_table, mark_table
 

@@ -10,7 +10,7 @@ from typing import Any
 from defusedxml import ElementTree
 
 from ...spec.errors import InputError
-from ...spec.rows import read_text
+from ..rows import read_text
 from .marks import BIRD, BOX, IMAGE, UNSURE, Labels, image_table, mark_table, split_among
 
 MAX_XML_BYTES = 64 * 1024**2

@@ -13,7 +13,7 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from ...spec.errors import InputError
 from ...spec.messages import log
-from ...spec.rows import check_size, read_text
+from ..rows import check_size, read_text
 from .marks import BOX, IMAGE, Labels, image_table, mark_table, split_among
 from .names import pair_names
 

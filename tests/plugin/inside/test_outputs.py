@@ -148,6 +148,13 @@ def test_plots_join_their_own_survey_and_leave_its_birds_alone(tmp_path):
         processing.run("birddetector:sample", parameters)
 
 
+def test_a_copy_of_a_survey_replaces_none_of_the_users_tables(survey, tmp_path):
+    other = shutil.copy(survey, tmp_path / "other.gpkg")
+    QgsVectorLayer(f"{other}|layername=my zones").dataProvider().truncate()
+    processing.run("birddetector:sample", {"INPUT": str(survey), "OUTPUT": str(other), "OVERWRITE": True})
+    assert query(other, 'SELECT count(*) FROM "my zones"') == [(0,)]
+
+
 def test_a_merge_that_fails_at_its_last_step_changes_nothing(survey, tmp_path):
     fresh = tmp_path / "fresh.gpkg"
     for name in "birds", "survey", "zzz":

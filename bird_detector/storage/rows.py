@@ -1,31 +1,32 @@
-"""Finding the header and the cells of a table that somebody typed. QGIS and the engine both read tables with it."""
+"""Finding the header and the cells of a table that somebody typed."""
 
 from __future__ import annotations
 
 import csv
 import io
 import itertools
-import json
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from .errors import InputError
+import chardet
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+from ..spec.errors import InputError
+from ..spec.options import StrPath, split_source
+from ..spec.text import heading_key, tidy
+from .workbooks import WORKBOOKS, Row, read_sheets
+
 MAX_BYTES, MAX_ROWS, MAX_CELLS = 256 * 1024**2, 2_000_000, 40_000_000
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SEPARATORS = ",;\t|"
 _END = "\n \f"  #: a blank last line, which lands in a cell only if a quote is never closed
 _HEADER_WITHIN, _MOST_COLUMNS = 50, 1000
 _BRACKETS = re.compile(r"(?<=\S)\s*[(\[].*")
 _UNITS = {"": ("",), "m": ("", "m", "metres", "meters", "ft", "feet"), "deg": ("", "deg", "degrees")}
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totales|totaux|sum|suma|somme)\W*", re.IGNORECASE)
-
-Row = tuple[int, list[str]]  #: with its line number
 
 
 class MissingColumns(InputError):
@@ -62,20 +63,11 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """A file in UTF-8, in UTF-16, or as Excel saves CSV on Western Windows. QGIS has no library for this."""
     data = read_bytes(path, limit)
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path.name} is not text that can be read. Save it again as UTF-8.")
-
-
-def tidy(text: str) -> str:
-    """Text with single spaces and composed accents, less the apostrophe that keeps it from being a formula."""
-    text = re.sub(r"^'(?=[=+\-@\t\r])|[\x00\u200b\ufeff]", "", text)
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    try:
+        return data.decode(chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"] or "utf-8")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path.name} is not text that can be read. Save it again as UTF-8.") from error
 
 
 def check_size(path: Path, rows: int, cells: int) -> None:
@@ -86,25 +78,17 @@ def check_size(path: Path, rows: int, cells: int) -> None:
         )
 
 
-def split_text(path: Path, text: str) -> dict[str, Iterator[Row]]:
-    """The filled rows, for each separator that the text may have."""
-    check_size(path, max(map(text.count, "\r\n")), max(map(text.count, _SEPARATORS)))
-    lines = io.StringIO(text + _END, newline=None).readlines()
-    return {separator: _split(path, lines, separator) for separator in _SEPARATORS}
-
-
-def find_cells(
-    path: Path,
-    readings: Mapping[str, Iterator[Row]],
-    columns: Sequence[Column],
-    others: bool = False,
-    by_position: bool = False,
+def read_cells(
+    source: StrPath, columns: Sequence[Column], others: bool = False, by_position: bool = False, limit: int = MAX_BYTES
 ) -> Cells:
     """Those of the columns that the table has. Its header is the early row, in any reading, that names the most.
 
     ``others`` keeps the remaining columns too. ``by_position`` takes the columns in the order given if the headings
-    are unknown or absent.
+    are unknown or absent. A workbook's sheet may be named, as ``path|layername=name``.
     """
+    path, sheet = split_source(source)
+    is_workbook = path.suffix.lower() in WORKBOOKS
+    readings = read_sheets(path, sheet, limit) if is_workbook else _split_text(path, read_text(path, limit))
     tops = {reading: list(itertools.islice(rows, _HEADER_WITHIN)) for reading, rows in readings.items()}
     required = {column.name for column in columns if column.required}
     keys = {column.name: _keys(column) for column in columns}
@@ -119,7 +103,7 @@ def find_cells(
         if twice := [name for name, at in places.items() if headings.count(headings[at]) > 1]:
             raise InputError(f"{path.name}, line {line}: two columns are called '{twice[0]}'. Rename or delete one.")
         filled = [r for own, r, at in headers if own.keys() == places.keys() and tops[r][at + 1 :]]
-        if path.suffix.lower() in WORKBOOKS and len(sheets := list(dict.fromkeys(filled))) > 1:
+        if is_workbook and len(sheets := list(dict.fromkeys(filled))) > 1:
             raise InputError(f"Say which sheet to use, as '{path.name}|layername=NAME': {', '.join(sheets)}.")
         first = i + 1
     elif by_position and wide:
@@ -142,11 +126,6 @@ def find_cells(
     return Cells(reading, {name: header[at] for name, at in places.items()}, *_collect(path, rows, len(header), places))
 
 
-def heading_key(heading: str) -> str:
-    """What is left of a heading without its case, accents and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:200]).casefold()))
-
-
 def _keys(column: Column) -> list[str]:
     return [heading_key(name) + unit for name in (column.name, *column.aliases) for unit in _UNITS[column.unit]]
 
@@ -164,6 +143,14 @@ def _places(row: Sequence[str], keys: Mapping[str, Sequence[str]]) -> dict[str, 
         if key := next((key for key in own if key in free), None):
             places[name] = free.pop(key)
     return places
+
+
+def _split_text(path: Path, text: str) -> dict[str, Iterator[Row]]:
+    """The filled rows, for each separator that the text may have."""
+    check_size(path, max(map(text.count, "\r\n")), max(map(text.count, _SEPARATORS)))
+    csv.field_size_limit(MAX_BYTES)  # a cell may hold a whole outline
+    lines = io.StringIO(text + _END, newline=None).readlines()
+    return {separator: _split(path, lines, separator) for separator in _SEPARATORS}
 
 
 def _split(path: Path, lines: Sequence[str], separator: str) -> Iterator[Row]:
@@ -203,8 +190,3 @@ def _collect(
     if _TOTAL.fullmatch(next(filter(None, map(str.strip, row)), "")):
         del lines[-1], cells[-len(wanted) :]
     return lines, {name: cells[at :: len(wanted)] for at, name in enumerate(places)}
-
-
-def as_text(cell: str) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return "'" + cell if cell.startswith(tuple("=+-@\t\r")) else cell
