@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import python_calamine
 
@@ -95,7 +96,8 @@ def _open_sheets(xml: bytes) -> Iterator[tuple[int, int, int]]:
 
 
 def _rows(sheet: python_calamine.CalamineSheet) -> Iterator[Row]:
-    for line, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1):
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for line, values in enumerate(rows, 1):
         if values.count("") < len(values) and "".join(row := [*map(_cell_text, values)]).strip():
             yield line, row
 

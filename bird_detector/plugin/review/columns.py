@@ -54,8 +54,8 @@ def as_birds(layer: QgsVectorLayer) -> QgsVectorLayer:
     blank = [None] * len(rows)
     names = ours.get("species") or next(filter(None, (headed.get(heading_key(n)) for n in SPECIES_FIELDS)), blank)
     ours["species"] = [lookup("" if name is None else tidy(str(name))).common_name for name in names]
-    usual = {"bird_id": list(range(1, len(rows) + 1)), "code": blank, "status": [DETECTED] * len(rows)}
-    ours = {**usual, "named_by": blank, **ours}
+    numbers = list(range(1, len(rows) + 1))
+    ours = {"bird_id": numbers, "code": blank, "status": [DETECTED] * len(rows), "named_by": blank, **ours}
 
     fields = QgsFields()
     for field in *new_fields({name: _KINDS[name] for name in ours}), *(field for field, _ in theirs):

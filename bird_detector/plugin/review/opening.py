@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 def is_birds(layer: QgsMapLayer | None) -> bool:
     """Whether a tool wrote it. Any other points or boxes can be chosen by hand."""
-    is_mapped = isinstance(layer, QgsVectorLayer) and layer.isSpatial() and table_of(layer) != CANDIDATES
-    return is_mapped and {"bird_id", "status"} <= {*layer.fields().names()}
+    if not isinstance(layer, QgsVectorLayer) or not layer.isSpatial() or table_of(layer) == CANDIDATES:
+        return False
+    return {"bird_id", "status"} <= {*layer.fields().names()}
 
 
 def _upheavals(layer: QgsVectorLayer | None) -> list[Any]:
