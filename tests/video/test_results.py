@@ -85,7 +85,9 @@ def test_a_lower_rate_keeps_the_frames_numbers_and_the_time_watched(tmp_path):
     assert list(pd.read_csv(result.output).frame) == list(range(18, 90, 6)) and result.watched_s == pytest.approx(4)
 
 
-def test_bearings_have_times_and_no_range(tmp_path, clip):
+@pytest.mark.parametrize("save_s", [10, 0], ids=["short run", "saved as it goes"])
+def test_bearings_have_times_and_no_range(tmp_path, clip, monkeypatch, save_s):
+    monkeypatch.setattr("bird_detector.pipelines.video.record._SAVE_S", save_s)
     shutil.copy(clip, tmp_path / "=cam_20270501T060000Z.mp4")
     result = motion(tmp_path / "=cam_20270501T060000Z.mp4", tmp_path, **CAMERA)
     layer = gpd.read_file(result.files["bearings"], layer="bearings")
@@ -191,3 +193,34 @@ def test_a_stopped_run_is_marked_and_never_replaces_a_whole_one(tmp_path, clip, 
 
     stopping()
     assert motion(clip, tmp_path, overwrite=True).count == 2 and set(tmp_path.iterdir()) == set(before)
+
+
+@pytest.mark.parametrize("limit", [1000, 50_000])
+def test_a_full_disk_keeps_the_earlier_results(tmp_path, clip, limit):
+    resource = pytest.importorskip("resource")
+    motion(clip, tmp_path, annotated=tmp_path / "a.mp4")
+    before, usual = {file: file.read_bytes() for file in tmp_path.iterdir()}, resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, usual[1]))
+    try:
+        with pytest.raises(BirdDetectorError, match="The results could not be written"):
+            motion(clip, tmp_path, annotated=tmp_path / "a.mp4", overwrite=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_what_another_job_wrote_meanwhile_is_kept(tmp_path, clip, caplog):
+    def write(record):
+        if record.getMessage().startswith("Watching"):
+            (tmp_path / "a-tracks.csv").write_text("another job's")
+        return True
+
+    before = motion(clip, tmp_path).output.read_bytes()
+    caplog.set_level(PROGRESS, log.name)
+    caplog.handler.addFilter(write)
+    try:
+        with pytest.raises(BirdDetectorError, match="Another job"):
+            motion(clip, tmp_path, overwrite=True, duration=4)
+    finally:
+        caplog.handler.removeFilter(write)
+    assert (tmp_path / "a.csv").read_bytes() == before and (tmp_path / "a-tracks.csv").read_text() == "another job's"

@@ -77,8 +77,11 @@ class Annotator:
                 cv2.circle(pixels, centre.tolist(), 1, colour, cv2.FILLED)
 
     def close(self) -> None:
-        with self._file, self._container:
-            self._container.mux(self._stream.encode())
+        try:
+            with self._file, self._container:
+                self._container.mux(self._stream.encode())
+        except av.FFmpegError as error:  # after a write has failed
+            raise OSError("the annotated video is cut short") from error
 
 
 def _text(pixels: Any, text: str, corner: Sequence[int], colour: tuple[int, int, int]) -> None:

@@ -65,27 +65,33 @@ class Stop:
 def writing(paths: dict[str, Path], live: bool, overwrite: bool, stop: Stop) -> Iterator[dict[str, Path]]:
     """The paths to write to. They are the real ones, unless a run that can be repeated replaces earlier results."""
     note = unfinished_note(paths["output"])
+    with _told(), contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in signal.SIGINT, signal.SIGTERM:
+                stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
+        is_marked = _is_marked(note, overwrite)
+        is_aside = overwrite and not live and any(path.exists() for path in paths.values())
+        if not overwrite and (taken := next(filter(Path.exists, paths.values()), None)):
+            raise InputError(f"Another job has just written {taken}. Choose another name.")
+        if is_marked or not is_aside:
+            for path in paths.values():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            text = _NOTE.format(paths["output"].name)
+            with note.open("w" if is_marked else "x", encoding="utf-8") as file:
+                file.write(text + _RUNNING.format(os.getpid(), socket.gethostname()))
+            stack.callback(note.write_text, text, "utf-8")  # it may have been deleted to stop the run
+            stop.note = note
+        working = {name: stack.enter_context(staged(path)) for name, path in paths.items()} if is_aside else paths
+        with _told():  # or the last file to be staged would take the blame
+            yield working
+    if stop.note:
+        note.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _told() -> Iterator[None]:
     try:
-        with contextlib.ExitStack() as stack:
-            if threading.current_thread() is threading.main_thread():
-                for number in signal.SIGINT, signal.SIGTERM:
-                    stack.callback(signal.signal, number, signal.signal(number, stop.on_signal))
-            is_marked = _is_marked(note, overwrite)
-            is_aside = overwrite and not live and any(path.exists() for path in paths.values())
-            if is_marked or not is_aside:
-                for path in paths.values():
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                # Another job may have come and gone while the clips were opened.
-                if not overwrite and (taken := next(filter(Path.exists, paths.values()), None)):
-                    raise InputError(f"Another job has just written {taken}. Choose another name.")
-                text = _NOTE.format(paths["output"].name)
-                with note.open("w" if is_marked else "x", encoding="utf-8") as file:
-                    file.write(text + _RUNNING.format(os.getpid(), socket.gethostname()))
-                stack.callback(note.write_text, text, "utf-8")  # it may have been deleted to stop the run
-                stop.note = note
-            yield {name: stack.enter_context(staged(path)) for name, path in paths.items()} if is_aside else paths
-        if stop.note:
-            note.unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise BirdDetectorError(
             f"The results could not be written ({error.strerror or error}). Check the disk's free space, and that no "
