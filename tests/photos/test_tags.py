@@ -54,6 +54,11 @@ def test_replacing_one_angle_keeps_the_heading(photo, tmp_path, yaw, roll):
         assert lands(path, flight_log=tmp_path / "log.csv") == [20, 0]
 
 
+def test_a_logs_row_without_a_position_still_counts(photo, tmp_path):
+    (tmp_path / "log.csv").write_text("image,lat,lon,height\n,13,-15,5\na.jpg,,,80\na.jpg,,,")
+    assert lands(photo(xmp(LEVEL)), flight_log=tmp_path / "log.csv") == [0, 40]
+
+
 @pytest.mark.parametrize(
     ("heights", "options", "landed", "missing"),
     [

@@ -22,8 +22,9 @@ def _optional(name: str, unit: Literal["m", "deg"], *aliases: str) -> Column:
     return Column(name, float, aliases, required=False, unit=unit)
 
 
+_IMAGE = ("photo", "filename", "file", "image name", "photo name", "name", "label", "source file")
 _COLUMNS = (
-    Column("image", str, ("photo", "filename", "file", "image name", "photo name", "name", "label", "source file")),
+    Column("image", str, _IMAGE, blanks=True),
     Column("latitude", float, ("lat", "gps latitude"), blanks=True, unit="deg"),
     Column("longitude", float, ("lon", "long", "lng", "gps longitude"), blanks=True, unit="deg"),
     _optional("height", "m", "relative altitude", "rel alt", "agl", "height above ground", "altitude agl"),
@@ -39,7 +40,7 @@ _LEVEL_WITHIN = 20  #: a log whose usual pitch is within this many degrees of 0 
 def apply_log(folder: Folder, path: Path) -> None:
     """What the log says of a photo replaces what its tags say."""
     table = read_table(path, _COLUMNS).reindex(columns=[column.name for column in _COLUMNS])
-    table = table.dropna(subset=["latitude", "longitude"]).drop_duplicates()
+    table = table[table.image != ""].dropna(thresh=2).drop_duplicates()  # a name and at least one value
     for line, row in table.iterrows():
         if abs(row.latitude) > 90 or abs(row.longitude) > 180:
             raise InputError(f"{path.name}, line {line}: this is no latitude and longitude. Give WGS 84 degrees.")
