@@ -19,6 +19,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from .spec.errors import BirdDetectorError
+from .spec.extras import needing_extra
 from .spec.install import version
 from .spec.messages import PROGRESS, log
 from .spec.options import Kind, Option, Tool
@@ -128,7 +129,7 @@ def parser(tools: Iterable[Tool]) -> argparse.ArgumentParser:
 
 
 def _run(tool: Tool, values: dict[str, Any]) -> Any:
-    try:
+    with needing_extra(f"'{tool.command}'", tool.extra):
         gc.disable()  # imports make many objects and no garbage
         try:
             function = tool.load()
@@ -136,13 +137,6 @@ def _run(tool: Tool, values: dict[str, Any]) -> Any:
             gc.freeze()
             gc.enable()
         return function(**values)
-    except ModuleNotFoundError as error:
-        if not tool.extra:
-            raise
-        raise BirdDetectorError(
-            f"'{tool.command}' needs {error.name}, which is not installed. Install Bird Detector's '{tool.extra}' "
-            "extra, or tick it under 'Set up the engine' in QGIS."
-        ) from error
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

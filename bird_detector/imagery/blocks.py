@@ -26,12 +26,24 @@ MAX_PIXELS = 200e9
 MAX_BLOCKS = 16_000_000
 MAX_BLOCK_BYTES = 2**30  #: of what must be decoded in one piece
 _MAX_NESTING = 8
+_WARPED = re.compile("<SourceDataset .*")  #: the source of a warped VRT
 _MAX_REREAD = 2048**2  #: pixels
 
 
 class Index(NamedTuple):
     data: Boxes  #: outside these the raster is empty
     encoded: NDArray[np.void] = np.empty(0, ENCODED)  #: the blocks whose damage GDAL may not notice
+
+
+def open_dataset(path: Path) -> DatasetReader:
+    try:
+        return rasterio.open(path, sharing=False)
+    except RasterioIOError:
+        if path.suffix.lower() == ".vrt":  # of a warped one, GDAL does not say which file it lacks
+            with path.open(encoding="utf-8", errors="replace") as file:
+                for source in filter(None, map(_parse_source, _WARPED.findall(file.read(2**20)))):
+                    _source_index(str(path), 1, source.path(str(path)))
+        raise
 
 
 def read_index(dataset: DatasetReader, depth: int = 0) -> Index:
@@ -170,23 +182,25 @@ class _Source(NamedTuple):
     is_relative: bool
     rects: tuple[float, ...]
 
+    def path(self, vrt: str) -> str:
+        return str(Path(vrt).parent / self.name) if self.is_relative else self.name
+
 
 def _vrt_index(dataset: DatasetReader, depth: int) -> Index:
     if depth == _MAX_NESTING:
         name = Path(dataset.name).name
         raise InputError(f"{name} holds itself, or lies over {depth} VRTs deep. Rebuild it from its images.")
     source_index = functools.cache(functools.partial(_source_index, dataset.name, depth + 1))
-    texts = (text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values())
-    warped = dataset.files[1:2] if "VRTWarpedDataset" in dataset.tags(ns="xml:VRT").get("xml:VRT", "")[:200] else []
-    sources = dict.fromkeys(map(_parse_source, texts)) or [_Source(file, False, ()) for file in warped] or [None]
-    placed = [_placed(dataset, source, source_index) for source in sources]
+    texts = [text for band in dataset.indexes for text in dataset.tags(band, ns="vrt_sources").values()]
+    texts = texts or _WARPED.findall(dataset.tags(ns="xml:VRT").get("xml:VRT", "")) or [""]
+    placed = [_placed(dataset, source, source_index) for source in dict.fromkeys(map(_parse_source, texts))]
     data, encoded = map(np.concatenate, zip(*placed, strict=True))
     return Index(np.unique(data, axis=0), encoded)
 
 
 def _parse_source(xml: str) -> _Source | None:
     """``xml`` is as GDAL itself writes it."""
-    name = re.search(r'<SourceFilename relativeToVRT="([01])"[^>]*>(.*?)<', xml)
+    name = re.search(r'<Source(?:Filename|Dataset) relativeToVRT="([01])"[^>]*>(.*?)<', xml)
     rects = re.findall(r'<(?:Src|Dst)Rect xOff="(.*?)" yOff="(.*?)" xSize="(.*?)" ySize="(.*?)"', xml)
     numbers = tuple(float(number) for rect in rects for number in rect)
     return _Source(html.unescape(name[2]), name[1] == "1", numbers) if name else None
@@ -205,7 +219,7 @@ def _placed(dataset: DatasetReader, source: _Source | None, source_index: Callab
     """A source's index in the VRT's pixels."""
     if source is None:
         return Index(_whole(dataset))
-    index = source_index(str(Path(dataset.name).parent / source.name) if source.is_relative else source.name)
+    index = source_index(source.path(dataset.name))
     encoded = index.encoded.copy()
     if len(source.rects) != 8:
         encoded["box"], encoded["predictor"] = _whole(dataset), 0

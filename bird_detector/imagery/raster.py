@@ -25,12 +25,13 @@ from rasterio.windows import Window
 from ..spec.errors import InputError
 from ..spec.imagery import IMAGE_EXTENSIONS
 from ..spec.options import StrPath
-from .blocks import read_index
+from .blocks import open_dataset, read_index
 from .colour import read_colour
 from .damage import Checks, heeding_warnings
 from .facing import AS_STORED, Facing
 from .folders import files_in
 from .georeference import read_georeference
+from .resizing import resized
 from .voids import seen_ground
 
 PERIOD = 32
@@ -98,7 +99,7 @@ class Raster:
         self._lock = threading.Lock()
         with self._reading("is not an image that can be read"):
             with rasterio.Env(GDAL_NUM_THREADS=threads):
-                self._dataset = dataset = rasterio.open(path, sharing=False)
+                self._dataset = dataset = open_dataset(path)
             blocks, encoded = read_index(dataset)
             self._checks = Checks(dataset, encoded)
             if north_up:
@@ -175,7 +176,7 @@ class Raster:
             if plane.shape != (bottom - top, right - left):
                 missing = bottom - top - plane.shape[0], right - left - plane.shape[1]
                 plane = cv2.copyMakeBorder(plane, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
-            return _resize(plane, width, height)
+            return resized(plane, *zoom.factors.tolist())
 
         pixels = cv2.merge([resample(plane) for plane in self.colour.to_bytes(planes)])
         if mask is None or mask.all():
@@ -245,14 +246,6 @@ class Raster:
         except (RasterioError, CPLE_BaseError, OSError, UnicodeError) as error:
             cause = str(error.__cause__ or error).partition(" (this ")[0].rstrip(".")  # less GDAL's own advice
             raise InputError(f"{self.path.name} {fault} ({cause}). Copy or export it again.") from error
-
-
-def _resize(plane: NDArray[Any], width: int, height: int) -> NDArray[Any]:
-    if plane.shape == (height, width):
-        return plane
-    # Down to half size, interpolating takes in every pixel as averaging does, and it is four times as quick.
-    skips = 2 * width < plane.shape[1] or 2 * height < plane.shape[0]
-    return cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA if skips else cv2.INTER_LINEAR)
 
 
 def _stat(file: str) -> list[os.stat_result]:

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..detectors.cards import check_card, read_card, with_card
 from ..detectors.detector import Detector
-from ..detectors.foreign.hub import MODEL_FILES, download, needing_extra, published_entries
+from ..detectors.foreign.hub import MODEL_FILES, download, published_entries
 from ..detectors.foreign.recognise import recognise
 from ..detectors.graph import image_input
 from ..detectors.layouts.base import PIXEL_RANGES
@@ -23,6 +23,7 @@ from ..detectors.model import bundled_models, load_model
 from ..detectors.onnx_file import read_onnx
 from ..spec.card import Card
 from ..spec.errors import BirdDetectorError, InputError
+from ..spec.extras import needing_extra
 from ..spec.messages import log, progress
 from ..spec.options import StrPath, takes
 from ..spec.remote_models import remote_model

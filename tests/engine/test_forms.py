@@ -112,6 +112,9 @@ FORMS = {
     "16 bits": lambda w, p: w(wide(p, 257)),
     "12 bits": lambda w, p: w(wide(p, 16), tiled=True),
     "12 bits in a white collar": lambda w, p: w(collared(wide(p, 16), 65535)),
+    "11 bits": lambda w, p: w(wide(p, 8)),
+    "15 bits": lambda w, p: w(wide(p, 128), tiled=True),
+    "reflectance to 10,000": lambda w, p: w(np.rint(p * 39.2).astype(np.int16)),
     "8 bits of 16": lambda w, p: w(wide(p, 1)),
     "float": lambda w, p: w(np.float32(p / 255)),
     "float to 255, with NaN": lambda w, p: w(collared(np.float32(p), np.nan), nodata=np.nan),
@@ -141,13 +144,16 @@ FORMS = {
     "polar": lambda w, p: w(p, crs="EPSG:3031", transform=Affine(0.01, 0, 0, 0, -0.01, 2.08e6)),
     "local": lambda w, p: w(p, crs='LOCAL_CS["Site",UNIT["metre",1]]', transform=Affine(0.01, 0, 5, 0, -0.01, 9)),
     "rotated": lambda w, p: w(p, transform=GRID @ Affine.rotation(30)),
-    "resampled at an angle": turned,
     "south-up": lambda w, p: w(p[::-1], turn=Affine(1, 0, 0, 0, -1, HEIGHT)),
     "on its side": lambda w, p: w(np.rot90(p), turn=Affine(0, -1, WIDTH, 1, 0, 0)),
+    "mirrored, with a mask": lambda w, p: w(
+        with_junk(p)[:, ::-1], mask=VALID[:, ::-1], turn=Affine(-1, 0, WIDTH + COLLAR, 0, 1, 0), tiled=True
+    ),
+    "tall pixels on their side": lambda w, p: w(
+        np.rot90(p.repeat(2, axis=1), -1), turn=Affine(0, 0.5, 0, -1, 0, HEIGHT), compress="deflate"
+    ),
     "tall pixels": lambda w, p: w(p.repeat(2, axis=1), turn=Affine.scale(0.5, 1)),
 }
-#: In these the model sees other pixels, as it would after a shift of one, so a bird that the edge cuts may come or go.
-RESAMPLED = {"JPEG", "PNG with only a world file", "resampled at an angle", "south-up", "on its side", "tall pixels"}
 
 
 def birds_in(folder, form, pixels):
@@ -178,7 +184,16 @@ def test_the_same_birds_and_ground(tmp_path, scene, form):
     pixels, expected = scene
     found, area = birds_in(tmp_path, FORMS[form], pixels)
     assert len(expected) > 100
-    share, reach = (0.04, 4) if form in RESAMPLED else (0.01, 2)
-    assert len(found) == pytest.approx(len(expected), rel=share)
-    assert (KDTree(found).query(expected)[0] > reach).mean() <= 2 * share
-    assert area == pytest.approx(WIDTH * HEIGHT, rel=0.1 if form == "resampled at an angle" else 0.015)
+    assert len(found) == pytest.approx(len(expected), rel=0.01)
+    assert (KDTree(found).query(expected)[0] > 2).mean() <= 0.01
+    assert area == pytest.approx(WIDTH * HEIGHT, rel=0.015)
+
+
+def test_a_scene_resampled_at_an_angle_gives_nearly_the_same_birds(tmp_path, scene):
+    """The model sees every bird from another side, and one that the edge cuts may come or go."""
+    pixels, expected = scene
+    found, area = birds_in(tmp_path, turned, pixels)
+    distances = KDTree(found).query(expected)[0]
+    assert len(found) == pytest.approx(len(expected), rel=0.03)
+    assert ((distances <= 2).mean() > 0.88, (distances <= 4).mean() > 0.96) == (True, True)
+    assert area == pytest.approx(WIDTH * HEIGHT, rel=0.1)

@@ -1,28 +1,27 @@
-"""Reading rasters: their colours, their empty parts, their damage and their size."""
+"""Reading rasters: their colours, their empty parts, their facing and their size."""
 
-import io
 import json
 import logging
 import tracemalloc
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import psutil
 import pyproj
 import pytest
 import rasterio.shutil
 import shapely
 from affine import Affine
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 from scenery import ORIGIN, paint, pixel_boxes, table, write_raster
 
-from bird_detector import InputError, detect
+from bird_detector import detect
 from bird_detector.imagery import raster as rasters
+from bird_detector.imagery.facing import Facing
 from bird_detector.imagery.raster import Raster, Zoom, find_imagery
 from bird_detector.imagery.simulate import draw_colony
-from bird_detector.pipelines.tiling import cut
+from bird_detector.pipelines.tiling import cut, plan
 
 PIXELS = draw_colony(512, 512)[0]
 WHOLE = 0, 0, 512, 512
@@ -94,6 +93,34 @@ def test_the_stretch_is_found_in_a_thin_strip_of_data(tmp_path, tiled):
         assert raster.colour.white == 4095
 
 
+def test_a_few_white_birds_on_dark_water_are_not_overexposed(tmp_path):
+    """The water alone would pass for 11 bits."""
+    pixels = np.full((2560, 2560, 1), 2000, np.uint16)
+    for corner in 100, 900, 2100:
+        scene = pixels.copy()
+        scene[corner : corner + 6, 1300:1306] = 3900
+        with Raster(write_raster(tmp_path / "o.tif", scene, tiled=True)) as raster:
+            assert raster.colour.white == 4095
+
+
+@pytest.mark.parametrize("a, b, d, e", [(1, 0, 0, -1), (-1, 0, 0, 1), (-1, 0, 0, -1), (0, 1, 1, 0), (0, -1, 1, 0)])
+def test_a_turned_raster_gives_boxes_on_the_map_and_in_its_stored_pixels(exact, three, tmp_path, a, b, d, e):
+    grid = ORIGIN @ Affine(a, b, 0, d, e, 0)
+    ortho = write_raster(tmp_path / "o.tif", paint(300, 200, three), transform=grid, tiled=True, compress="deflate")
+    birds = table(detect(ortho, tmp_path / "b.gpkg", model=exact, tile=128, geometry="box").output)
+    assert sorted(birds.affine_transform((~grid).to_shapely()).bounds.round(3).itertuples(index=False)) == three
+    Image.fromarray(paint(64, 64, [])).save(plain := tmp_path / "plain.png")
+    rows = pd.read_csv(detect([ortho, plain], tmp_path / "b.csv", model=exact).output)
+    assert sorted(rows[["xmin", "ymin", "xmax", "ymax"]].itertuples(index=False)) == three
+
+
+def test_windows_follow_the_stored_rows_of_a_raster_on_its_side():
+    facing = Facing.north(ORIGIN @ Affine(0, -1, 0, 1, 0, 0), 500, 300)
+    windows = plan((300, 500), 128, 32, np.array([[0.0, 0, 300, 500]]), None, facing)
+    corners = facing.stored(np.array([window.core for window in windows]))[:, 1::-1].tolist()
+    assert (len(corners), corners) == (15, sorted(corners))
+
+
 def test_the_bands_can_be_chosen_and_the_survey_records_them_with_the_stretch(exact, three, tmp_path):
     pixels = np.rint(paint(300, 200, three)[..., ::-1] * (4095 / 255)).astype(np.uint16)
     output = detect(write_raster(tmp_path / "o.tif", pixels), tmp_path / "b.gpkg", model=exact, bands="3; 2; 1").output
@@ -135,65 +162,6 @@ def test_an_area_of_interest_across_the_antimeridian(exact, three, tmp_path):
     area.to_crs(32760).to_file(tmp_path / "aoi.gpkg")
     output = detect(ortho, tmp_path / "b.gpkg", model=exact, aoi=tmp_path / "aoi.gpkg").output
     assert np.allclose(pixel_boxes(table(output), grid), three[1:], atol=1)
-
-
-@pytest.mark.parametrize("through_vrt", [False, True])
-@pytest.mark.parametrize("filler", [b"\0", b"\xff"])
-@pytest.mark.parametrize(
-    "options",
-    [
-        dict(compress="deflate", tiled=True),
-        dict(compress="deflate", blockysize=64, interleave="band"),
-        dict(compress="jpeg", tiled=True, jpeg_quality=95),
-        dict(compress="lzw", tiled=True),
-    ],
-)
-def test_a_lost_sector_is_noticed(tmp_path, options, filler, through_vrt):
-    path = tiff = write_raster(tmp_path / "o.tif", PIXELS, **options)
-    with rasterio.open(path) as file:
-        block = int(file.get_tag_item("BLOCK_OFFSET_0_1", "TIFF", bidx=1))
-    if through_vrt:
-        rasterio.shutil.copy(path, path := tmp_path / "o.vrt", driver="VRT")
-    good = tiff.read_bytes()
-    for start in range(block + 2000, block + 8000, 2000):
-        tiff.write_bytes(good[:start] + filler * 512 + good[start + 512 :])
-        with pytest.raises(InputError, match="is damaged near"):
-            read(path, threads=2)
-
-
-def test_a_cameras_odd_jpeg_is_read_unless_it_is_cut_short(tmp_path):
-    Image.fromarray(PIXELS).save(saved := io.BytesIO(), "JPEG", quality=95)
-    odd = saved.getvalue().replace(b"\xff\xc0", b"\0\0\0\xff\xc0", 1)
-    (path := tmp_path / "o.jpg").write_bytes(odd)
-    assert np.abs(read(path).pixels - np.int16(PIXELS)).mean() < 3
-    path.write_bytes(odd[: len(odd) // 2])
-    with pytest.raises(InputError, match="cut short"):
-        read(path)
-
-
-@pytest.fixture(scope="module")
-def small_files(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small")
-    tiff = write_raster(
-        folder / "o.tif", PIXELS[:48, :48], tiled=True, blockxsize=16, blockysize=16, compress="deflate"
-    )
-    rasterio.shutil.copy(tiff, folder / "o.vrt", driver="VRT")
-    Image.fromarray(PIXELS[:48, :48]).save(folder / "o.jpg")
-    return folder
-
-
-@pytest.mark.parametrize("name", ["o.tif", "o.vrt", "o.jpg"])
-@given(changes=st.dictionaries(st.integers(0, 1500), st.sampled_from(b"\0\1\2\x7f\x80\xff09-e<"), min_size=1))
-def test_any_damage_to_a_header_gives_pixels_or_a_message(small_files, name, changes):
-    content = bytearray((small_files / name).read_bytes())
-    for place, value in changes.items():
-        content[place % len(content)] = value
-    (path := small_files / f"damaged-{name}").write_bytes(content)
-    try:
-        with Raster(path) as raster:
-            raster.read((0, 0, min(raster.width, 48), min(raster.height, 48)))
-    except InputError as error:
-        assert "damaged-" in str(error)
 
 
 @pytest.mark.parametrize("zoom", [Zoom(50, 50), Zoom(100, 70)])

@@ -9,9 +9,11 @@ from scenery import paint, pixel_boxes, table, write_exact_model, write_raster
 import bird_detector
 from bird_detector.detectors.boxes import iou
 from bird_detector.detectors.detections import Detections, nms
+from bird_detector.detectors.layouts import centres
 from bird_detector.imagery.raster import Raster, Zoom
 from bird_detector.imagery.simulate import draw_colony
 from bird_detector.pipelines.tiling import cut
+from bird_detector.spec.card import Card
 
 
 @st.composite
@@ -65,6 +67,15 @@ def test_nms_equals_the_plain_greedy_method(seed, threshold):
         if all(iou(found.boxes[i], found.boxes[j]) <= threshold for j in kept):
             kept.append(i)
     assert np.array_equal(nms(found, threshold).boxes, found.boxes[kept])
+
+
+def test_the_cells_around_a_peak_vote_on_its_centre_unless_they_see_a_neighbour():
+    heat, box = np.zeros((1, 1, 5, 7), np.float32), np.zeros((1, 4, 5, 7), np.float32)
+    heat[0, 0, 2, 1:5] = 0.8, 0.8001, 0.6, 0.9
+    box[0, 0, 2, 1:5] = 0.9, 0, 1, 0  # the second cell's bird is at 2.4 or 2.5, and the fourth's at 4.5
+    box[0, 2:] = np.log(2)
+    found = centres.decode({"heat": heat, "box": box}, Card("", "centres", (), details={"stride": 4}), (20, 28), 0.5)
+    assert found.centres / 4 == pytest.approx(np.array([[2.45, 2.5], [4.5, 2.5]]), abs=0.003)
 
 
 @pytest.mark.parametrize("zoom", [Zoom(48, 48), Zoom(75, 53), Zoom(13, 13), Zoom(20, 45)])

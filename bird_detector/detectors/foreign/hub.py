@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ...spec.card import Card
 from ...spec.errors import BirdDetectorError, InputError
+from ...spec.extras import needing_extra
 from ...spec.messages import log
 from ..cache import cache_folder
 from .hints import read_settings
@@ -18,17 +17,6 @@ from .hints import read_settings
 #: What a repository or a folder may keep its model in, the safest first.
 MODEL_FILES = ("model.safetensors", "model.onnx", "onnx/model.onnx", "pytorch_model.bin")
 _SETTINGS = ("config.json", "preprocessor_config.json")
-
-
-@contextlib.contextmanager
-def needing_extra(task: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise BirdDetectorError(
-            f"{task} needs {error.name}, which is not installed. Install Bird Detector's 'train' extra, or tick it "
-            "under 'Set up the engine' in QGIS."
-        ) from error
 
 
 def download(source: str, revision: str | None) -> tuple[Path, str]:
