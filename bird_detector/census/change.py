@@ -26,7 +26,7 @@ from .documents.page import write_document
 from .layers import check_layers_output, write_layers
 from .sources import read_sources, require, with_facts
 from .visits import Visit, gather
-from .zones import ALL_BIRDS, SHARED, read_zones
+from .zones import ALL_BIRDS, SHARED, read_zones, warn_of_overlap
 
 _SIGNED = "+,.0f"
 _MOST_MAPS = 8
@@ -67,6 +67,8 @@ def change(options: ChangeOptions) -> ChangeResult:
     for caution in found.cautions:
         log.warning("%s", caution)
     whole = found.change[found.change.zone == SHARED]
+    zoned = found.change[(found.change.zone != SHARED) & (found.change.species == ALL_BIRDS)]
+    warn_of_overlap(zoned.after, whole.after.iloc[-1])
     for row in whole.itertuples():
         log.info("%s: %d to %d (%+d)", row.species, row.before, row.after, row.change)
     log.info("Wrote %s and %s", output, page.name)

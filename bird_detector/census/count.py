@@ -20,7 +20,7 @@ from .layers import check_layers_output
 from .plots import read_sample
 from .sources import read_source
 from .visits import are_unnamed
-from .zones import ALL_BIRDS, WHOLE_SURVEY, read_zones
+from .zones import ALL_BIRDS, WHOLE_SURVEY, read_zones, warn_of_overlap
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,7 @@ def count(options: CountOptions) -> CountResult:
     progress(1, "Done")
     rows = json.loads(everything.to_json(orient="records"))
     _summarise(rows[-len(whole) :], counts, options.precision)
+    warn_of_overlap(counts.zone_totals["count"], counts.total["count"])
     if layer.coverage is None:
         log.warning(
             "The ground searched is unknown, so there are no densities, and a zero may mean unsurveyed. Give it as "

@@ -116,8 +116,6 @@ class _Counter:
         point, zone = members(shapes, self.xy)
         times = np.bincount(point, minlength=len(self.xy))
         own = times[: len(self.counted)][self.counted]
-        if (own > 1).any():
-            log.warning("The zones overlap: %d birds are in several, and are counted in each.", (own > 1).sum())
         inside = np.split(point[np.argsort(zone)], np.cumsum(np.bincount(zone, minlength=len(shapes))))
         tables = [self.rows(str(name), shapes[i], inside[i]) for i, name in enumerate(zones.index)]
         if (own == 0).any():

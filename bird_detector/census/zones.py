@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from ..spec.errors import InputError
+from ..spec.messages import log
 from ..spec.options import StrPath, split_source
 from ..spec.text import tidy
 from ..storage.birds import BirdLayer
@@ -47,6 +48,12 @@ def read_zones(source: StrPath, layer: BirdLayer, field: str | None = None) -> g
     mixed = zones.geom_type == "GeometryCollection"
     zones[mixed] = [*map(only_polygons, zones[mixed])]
     return zones
+
+
+def warn_of_overlap(by_zone: pd.Series, total: int | None) -> None:
+    """``by_zone`` counts all birds, those outside the zones too."""
+    if pd.notna(total) and (extra := by_zone.sum() - total) > 0:
+        log.warning("The zones overlap. A bird in several is counted in each, so they sum to %d too many.", extra)
 
 
 def members(shapes: NDArray[np.object_], xy: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import chardet
-
 from ..spec.errors import InputError
 from ..spec.options import StrPath, split_source
 from ..spec.text import heading_key, tidy
@@ -63,6 +61,8 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    import chardet  # most runs read no text, and are spared it
+
     data = read_bytes(path, limit)
     try:
         return data.decode(chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"] or "utf-8")

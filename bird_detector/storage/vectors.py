@@ -168,7 +168,7 @@ def _is_whole(table: pd.DataFrame, path: Path, layer: str | None, features: int)
     if is_indexed and not pyogrio.read_info(path, layer)["capabilities"]["fast_spatial_filter"]:
         return False
     try:
-        return table.empty or len(pyogrio.read_dataframe(path, layer, skip_features=features - 1)) == 1
+        return table.empty or len(pyogrio.raw.read(path, layer, skip_features=features - 1, return_fids=True)[1]) == 1
     except ValueError:  # FlatGeobuf, where it is cut short
         return False
 

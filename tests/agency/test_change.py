@@ -46,7 +46,7 @@ def test_only_shared_ground_is_compared(flights, tmp_path):
     assert table.gained_m2["Royal Tern"] == pytest.approx(truth["gained"].area, rel=0.05)
 
 
-def test_zones_tell_unseen_ground_from_empty(flights, tmp_path):
+def test_zones_tell_unseen_ground_from_empty(flights, tmp_path, caplog):
     zones = {"=South": shapely.box(0, 0, 300, 50), "<b>x</b>": shapely.box(200, 60, 300, 200)}
     placed(list(zones.values()), 3857, name=list(zones)).to_file(tmp_path / "zones.gpkg")
     result = bird_detector.change(*flights, tmp_path / "change.csv", zones=tmp_path / "zones.gpkg")
@@ -55,6 +55,14 @@ def test_zones_tell_unseen_ground_from_empty(flights, tmp_path):
     assert table.loc["<b>x</b>"][["before", "after", "change"]].isna().all(axis=None)
     assert table.change.sum() == result.change
     assert "<b>x" not in result.page.read_text(encoding="utf-8")
+    assert "overlap" not in caplog.text
+
+
+def test_zones_that_overlap_are_pointed_out(flights, tmp_path, caplog):
+    placed([shapely.box(-9, -9, 309, 209)] * 2, 3857, name=["a", "b"]).to_file(zones := tmp_path / "zones.gpkg")
+    after = bird_detector.change(*flights, tmp_path / "change.csv", zones=zones).after
+    count = bird_detector.count(flights[0], tmp_path / "counts.csv", zones).count
+    assert f"sum to {after} too many" in caplog.text and f"sum to {count} too many" in caplog.text
 
 
 def test_the_interval_needs_plots_in_both(tmp_path):

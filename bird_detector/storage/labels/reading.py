@@ -28,6 +28,7 @@ from .voc import read_voc
 
 MAX_FILES = 200_000
 
+_CLIP_SPLITS = "clips.csv"  #: it lies among the labels of videos, and training reads it
 _YAML = (".yaml", ".yml")
 _TABLES = tuple(suffix for suffix in EXTENSIONS if suffix != ".txt")
 
@@ -134,7 +135,8 @@ def _read_each(root: Path, files: Sequence[Path], suffixes: Sequence[str], speci
         try:
             parts.append(_read_file(file, root, species_field))
         except MissingColumns as error:
-            skipped.append(str(error))
+            if file.name.lower() != _CLIP_SPLITS:
+                skipped.append(str(error))
     if parts and skipped:
         log.warning("%d file(s) of %s are left out. %s", len(skipped), root.name, skipped[0])
     return _joined(root, parts) if parts else None
