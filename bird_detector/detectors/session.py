@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
@@ -69,8 +70,9 @@ def _within(seconds: float, work: Callable[[], Result]) -> Result:
             future.set_exception(error)
 
     threading.Thread(target=do, daemon=True).start()
-    for _ in range(round(seconds)):  # second by second, so that a laptop's sleep counts as one
-        if wait([future], 1).done:
+    clock, cpu = time.monotonic(), time.process_time()  # a laptop that sleeps or swaps uses up only the first
+    while min(time.monotonic() - clock, time.process_time() - cpu) < seconds:
+        if wait([future], 0.5).done:
             return future.result()
     raise InputError(
         f"The model gave no answer in {seconds:.0f} s, far longer than one of its size needs. Export it again, or "
