@@ -6,6 +6,7 @@ A failing disk or card, or a broken download, leaves whole sectors blank: all 0 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import logging
 import mmap
@@ -38,6 +39,7 @@ ENCODED = np.dtype(
 _SECTOR = 512
 _BLANKS = {b"\0" * _SECTOR: re.compile(rb"\x00+"), b"\xff" * _SECTOR: re.compile(rb"\xff+")}
 _PIECE = 2**20
+_ROWS = 32  #: thin strips are read back so many rows at a time
 _JPEG_SEGMENT, _JPEG_END = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL), b"\xff\xd9"
 _BASELINE, _HUFFMAN, _SCAN = 0xC0, 0xC4, 0xDA
 
@@ -115,7 +117,8 @@ class Checks:
     """Each encoded block is checked once, just after its pixels are first read."""
 
     def __init__(self, dataset: DatasetReader, blocks: NDArray[np.void]) -> None:
-        self._dataset, self._blocks, self._waiting = dataset, blocks, np.ones(len(blocks), bool)
+        self._blocks, self._waiting = blocks, np.ones(len(blocks), bool)
+        self._read = functools.lru_cache(1)(dataset.read)
 
     def check(self, left: int, top: int, right: int, bottom: int) -> None:
         x0, y0, x1, y1 = self._blocks["box"].T
@@ -130,9 +133,11 @@ class Checks:
 
     def _adds_up(self, box: NDArray[np.float64], predictor: int, ending: bytes) -> bool:
         """A deflate block ends in the sum of its bytes. GDAL still holds them, so this is far quicker than decoding."""
-        planes = self._dataset.read(window=((box[1], box[3]), (box[0], box[2])))
+        left, top, right, bottom = map(int, box.tolist())
+        first, last = top - top % _ROWS, bottom + -bottom % _ROWS
+        planes = self._read(window=((first, last), (left, right)))[:, top - first : bottom - first]
         if predictor == 2:
-            planes[..., 1:] = np.diff(planes)
+            planes = np.diff(planes, prepend=planes.dtype.type(0))
         total = cv2.sumElems(planes.reshape(-1, planes.shape[2]).view(np.uint8))[0]
         return (1 + int(total)) % 65521 == int.from_bytes(ending)
 

@@ -79,9 +79,12 @@ def test_any_change_to_a_deflate_block_is_noticed(tmp_path, wrap):
 
 
 @pytest.mark.parametrize("wrap", [as_it_is, in_a_vrt])
+@pytest.mark.parametrize("tiled", [False, True])
 @pytest.mark.parametrize(("kind", "predictor"), [("uint8", 1), ("uint8", 2), ("uint16", 2), ("float32", 1)])
-def test_sound_deflate_blocks_are_not_decoded_twice(tmp_path, monkeypatch, kind, predictor, wrap):
-    path = wrap(write_raster(tmp_path / "o.tif", PIXELS.astype(kind), **FORMS["deflate"], predictor=predictor))
+def test_sound_deflate_blocks_are_not_decoded_twice(tmp_path, monkeypatch, kind, predictor, tiled, wrap):
+    path = wrap(
+        write_raster(tmp_path / "o.tif", PIXELS.astype(kind), compress="deflate", tiled=tiled, predictor=predictor)
+    )
     monkeypatch.delattr(damage, "zlib")
     assert (read(path).pixels == PIXELS).all()
 
