@@ -212,11 +212,15 @@ class Destination:
             return
         for layer in self._open_layers(project):
             if not layer.isEditable() and _parts(layer).get("layerName") in (None, self.option.table, *TABLES):
+                was_styled = isinstance(layer, QgsVectorLayer) and styles.is_by_species(layer)
                 layer.reload()
                 layer.setDataSource(
                     layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions()
                 )
-                styles.refresh(layer, self.species_list)
+                if was_styled and not styles.is_by_species(layer):  # QGIS drops it when points become boxes
+                    styles.apply(layer, "birds", self.species_list)
+                else:
+                    styles.refresh(layer, self.species_list)
 
 
 def _parts(layer: QgsMapLayer) -> dict[str, Any]:

@@ -25,9 +25,9 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.gui import QgsMapMouseEvent
-from qgis.PyQt.QtCore import QEvent, QPoint, Qt
+from qgis.PyQt.QtCore import QEvent, QPoint, Qt, QTimer
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QWidget
+from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 from qgis.utils import iface, plugins
 
 COLONY = Path(os.environ["TEST_COLONY"])
@@ -58,6 +58,9 @@ class User:
     def press(self, name):
         assert self.find(name).isVisible(), name
         self.find(name).click()
+        self.wait()
+
+    def wait(self):
         deadline = time.monotonic() + 600
         while self.panel.runner.job is not None:
             assert time.monotonic() < deadline
@@ -249,6 +252,9 @@ def test_plots_drawn_in_processing_join_the_survey_and_counts_go_by_zone(tmp_pat
     user.find("zones").setLayer(zones)
     user.press("count")
     assert user.find("countNote").text().startswith("Corrected by 1 ")
+    QTimer.singleShot(0, lambda: user.panel.counts.findChild(QFileDialog).accept())
+    user.press("saveCounts")
+    assert "Beach" in (tmp_path / "birds-counts.csv").read_text()
     cells = [user.find("counts").item(0, column).text() for column in range(3)]
     assert cells == ["Beach", "Unidentified bird", str(layer.featureCount())]
 
@@ -386,16 +392,18 @@ def test_edits_during_a_run_are_kept_and_its_warnings_are_shown(user):
     user.type_name(NAMES[0])
     user.panel.tabs.setCurrentIndex(1)
     user.find("classify").click()
+    while (job := user.panel.runner.job) is not None and not job.feedback.progress():  # until it has read the birds
+        QTest.qWait(5)
     typed = user.gallery.page[-1]
     user.panel.birds.change("", {typed: {"species": "Gaviota"}})
-    user.press("classify")  # which only waits, since it is running
+    user.wait()
     assert user.layer.getFeature(typed)["species"] == "Gaviota"
     assert "nothing to tell apart" in user.find("message").text()
 
     user.panel.tabs.setCurrentIndex(3)
     user.find("count").click()
     user.panel.birds.reject([user.panel.birds.all[typed]])
-    user.press("count")
+    user.wait()
     assert not user.find("counts").rowCount() and not user.find("saveCounts").isEnabled()
 
 
@@ -415,6 +423,8 @@ def test_a_new_detection_keeps_the_review_or_is_refused(user, tmp_path):
     parameters = {**files, "OVERWRITE": True, "BIRD_SIZE": "30cm"}
     with pytest.raises(QgsProcessingException, match="holds a review"):
         processing.run("birddetector:detect", parameters)
+    with pytest.raises(QgsProcessingException, match="holds a review"):
+        processing.run("birddetector:detect", {**parameters, "REVIEW": user.panel.survey.table("candidates")})
     processing.run("birddetector:detect", {**parameters, "REVIEW": user.layer})
     QTest.qWait(50)
     assert user.statuses()["rejected"] == 1

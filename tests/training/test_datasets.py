@@ -58,6 +58,16 @@ def test_ground_that_two_rasters_show_is_used_once(site, tmp_path):
     assert bird_count(dataset.pictures) == len(site.centres)
 
 
+def test_labels_where_the_mosaic_is_empty_teach_nothing(site, tmp_path, caplog):
+    labels, pixels = site.write_labels(tmp_path / "l.gpkg"), site.pixels.copy()
+    pixels[:, 768:] = 0
+    half = write_raster(tmp_path / "half.tif", pixels, nodata=0, tiled=True, compress="deflate")
+    assert bird_count(prepare(half, labels, bird_size="30px")[1].pictures) == (site.centres[:, 0] < 768).sum()
+    assert "outside the imagery" in caplog.text
+    with pytest.raises(InputError, match="None of the birds"):
+        prepare(half, site.write_labels(tmp_path / "east.gpkg", site.centres[:, 0] > 768))
+
+
 def test_only_complete_areas_and_rejected_birds_are_background(site, tmp_path):
     status = np.where(np.arange(len(site.centres)) == 0, "rejected", "confirmed")
     labels = site.write_labels(tmp_path / "l.gpkg", areas=[("", (800, 500, 1000, 700))], status=status)

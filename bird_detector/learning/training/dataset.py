@@ -127,7 +127,7 @@ def _place(labels: Labels, paths: Sequence[Path]) -> list[_Source]:
         if labels.space != MAP and str(path) not in labels.images.index:
             continue
         with Raster(path) as raster:
-            placed, ground = labels.on(raster), shapely.box(0, 0, raster.width, raster.height)
+            placed, ground = _on_data(labels.on(raster), raster), shapely.box(0, 0, raster.width, raster.height)
         if placed.marks.empty and placed.areas.empty:
             continue
         if labels.space == MAP and len(paths) > 1:
@@ -145,6 +145,13 @@ def _place(labels: Labels, paths: Sequence[Path]) -> list[_Source]:
     if sources and len(sources) < len(paths):
         log.info("%d of the %d images have no labels, and are left out.", len(paths) - len(sources), len(paths))
     return sources
+
+
+def _on_data(placed: Placed, raster: Raster) -> Placed:
+    """Without the marks in its empty parts, which belong to another mosaic or another flight."""
+    blocks = shapely.STRtree(shapely.box(*raster.blocks.T))
+    shown = blocks.query(shapely.points(centres(boxes_of(placed.marks))))[0]
+    return replace(placed, marks=placed.marks.iloc[np.unique(shown)])
 
 
 def _check_birds(labels: Labels, placed: pd.DataFrame) -> None:

@@ -150,7 +150,8 @@ def test_plots_join_their_own_survey_and_leave_its_birds_alone(tmp_path):
 
 def test_a_copy_of_a_survey_replaces_none_of_the_users_tables(survey, tmp_path):
     other = shutil.copy(survey, tmp_path / "other.gpkg")
-    QgsVectorLayer(f"{other}|layername=my zones").dataProvider().truncate()
+    open_layer(f"{other}|layername=my zones").dataProvider().truncate()
+    QgsProject.instance().clear()
     processing.run("birddetector:sample", {"INPUT": str(survey), "OUTPUT": str(other), "OVERWRITE": True})
     assert query(other, 'SELECT count(*) FROM "my zones"') == [(0,)]
 
