@@ -19,6 +19,7 @@ from ..spec.errors import InputError
 from ..spec.messages import log
 from ..spec.options import StrPath
 from ..spec.watch import BESIDE
+from .damage import jpeg_is_whole
 from .folders import files_in
 from .video import MAX_PIXELS, Clip, Decoded, Shown, Timeline, VideoFile
 
@@ -57,6 +58,8 @@ def read_picture(path: Path) -> Image.Image:
     with Image.open(path, formats=_FORMATS) as image:
         if image.width * image.height > MAX_PIXELS:
             raise ValueError("it is too large")
+        if image.format == "JPEG" and not jpeg_is_whole(path):
+            raise ValueError("it is damaged")
         return ImageOps.exif_transpose(image)
 
 

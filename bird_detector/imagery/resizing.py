@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 
-def resized(pixels: NDArray[np.uint8], across: float, down: float | None = None) -> NDArray[np.uint8]:
-    """By exactly these factors. Averaging is slow, so it is kept for where interpolation would pass over pixels."""
+def resized(pixels: NDArray[Any], across: float, down: float | None = None) -> NDArray[np.uint8]:
+    """Bytes, by exactly these factors. Averaging is slow, so it serves only where interpolation skips pixels."""
     down = down or across
     if across == down == 1:
         return pixels

@@ -104,6 +104,15 @@ def test_frames_go_in_natural_order_and_a_broken_one_is_skipped(tmp_path, caplog
     assert "damaged from 0.80 s to 1.00 s" in caplog.text
 
 
+def test_a_jpeg_frame_with_a_lost_sector_is_skipped(tmp_path):
+    for frame in FRAMES[:4]:
+        data = cv2.imencode(".jpg", frame.pixels)[1]
+        if frame.index == 2:
+            data[4096:8192] = 0
+        data.tofile(tmp_path / f"{frame.index}.jpg")
+    assert [frame.index for frame in find_clips([tmp_path], fps=5)[0].frames()] == [0, 1, 3]
+
+
 @pytest.mark.parametrize("told_by", ["name", "whole seconds", "tags"])
 def test_frames_tell_their_own_times(tmp_path, told_by):
     start = dt.datetime(2027, 5, 1, 23, 59, 58, 400_000)

@@ -32,7 +32,7 @@ def background_patches(size: Sequence[int]) -> int:
 
 def patches(moment: Moment, marks: pd.DataFrame, zoom: float, rng: Generator) -> list[Scene]:
     """Patches on the frame's birds, and on the places that look most like one."""
-    stack = resized(moment.stack(log_uniform(rng, *SPACINGS_S)), zoom)
+    stack: Any = resized(moment.stack(log_uniform(rng, *SPACINGS_S)), zoom)
     short = (SIDE - np.array(stack.shape[:2])).clip(0)
     stack = cv2.copyMakeBorder(stack, 0, short[0], 0, short[1], cv2.BORDER_REPLICATE)
     given, birds = boxes_of(marks) * zoom, (marks.kind == BIRD).to_numpy()
