@@ -103,8 +103,8 @@ def stills_ap(model, folder, given, source, prefix):
 def sites(work, folder):
     figures = {}
     for scale, given in (("given", True), ("found", False)):
-        aps = {"terns": terns_ap(work / "without-terns.onnx", folder, given)}
-        aps |= {site: stills_ap(work / f"without-{site}.onnx", folder, given, *where) for site, where in SITES.items()}
+        aps = {"terns": terns_ap(work / "judged-without-terns.onnx", folder, given)}
+        aps |= {site: stills_ap(work / f"judged-without-{site}.onnx", folder, given, *where) for site, where in SITES.items()}
         print(f"  scale {scale}: " + ", ".join(f"{site} {ap:.3f}" for site, ap in aps.items()))
         figures[f"Mean centre-in-box AP at four sites left out in turn, scale {scale} (development score)"] = round(
             float(np.mean(list(aps.values()))), 3
@@ -115,7 +115,7 @@ def sites(work, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["colony", "alarms"], help="colony, alarms, sites")
-    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "bundled", help="holds without-SITE.onnx")
+    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "bundled", help="holds judged-without-SITE.onnx")
     parser.add_argument("--record", action="store_true", help="write the figures into the models' cards")
     options = parser.parse_args()
     if not COLONY.exists():

@@ -12,6 +12,7 @@ import onnx
 from ..spec.card import CARD_KEY, Card
 from ..spec.errors import InputError
 from .graph import MAX_TILE
+from .judge import FEATURES
 from .layouts import LAYOUTS
 from .layouts.base import SIDE_INPUTS
 
@@ -76,6 +77,8 @@ _VALID_DETAILS = {
     "stride": _between(1, 256),
     "first_label": _between(0, MAX_CLASSES, int),
     "heat_map": _between(0, MAX_CLASSES, int),
+    "speck_px": _POSITIVE,
+    "judge": lambda weights: isinstance(weights, list) and _each(_between(-10, 10), FEATURES + 1)(tuple(weights)),
 }
 _VALID: dict[str, Callable[[Any], bool]] = {
     "name": _text,

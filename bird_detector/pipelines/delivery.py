@@ -122,5 +122,5 @@ def make_record(
         "threshold": min(map(jury.threshold, jury.cards)),
         "device": device,
         "options": json.dumps(settings, ensure_ascii=False, default=str),
-        "searches": json.dumps([found.plan.summary() for found in findings]),
+        "searches": json.dumps([found.plan.summary() | {"second_looks": found.second_looks} for found in findings]),
     }

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
+from ..detectors.judge import FEATURES, first_floor
 from ..imagery.colour import Colour
 from ..imagery.raster import PERIOD, Raster, Zoom
 from ..spec.errors import BirdDetectorError, InputError
@@ -23,6 +25,7 @@ from .journal import Journal
 from .merging import merge
 from .precision import half_precision_agrees
 from .scale import BirdSize, Scale, choose_scale
+from .second_look import Doubts, see
 from .tiling import MIN_OVERLAP, Window, plan
 from .windows import Sighting, look
 from .workers import Toolkit, Workers
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
     from ..imagery.photos.pixels import Part
 
 MAX_WINDOWS = 2_000_000
+_SEARCHED = 0.8  #: of the progress bar
+_LOOKS_A_TASK, _MANY_LOOKS = 96, 1000
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,7 @@ class Findings:
     ground: shapely.Geometry
     plan: Plan
     devices: set[str]
+    second_looks: int = 0
 
 
 @dataclass(frozen=True)
@@ -97,6 +103,16 @@ class _Task:
     floor: float
     nms_iou: float
     part: Part | None
+
+
+@dataclass(frozen=True)
+class _Glance:
+    search: int
+    start: int  #: among its search's doubts
+    centres: NDArray[np.float64]
+    path: Path
+    part: Part | None
+    zoom: Zoom
 
 
 def search(
@@ -123,15 +139,51 @@ def search(
             sightings[task.search][number] = sighting
             journal.add(plans[task.search].key, number, sighting)
         done += len(results)
-        progress(share + (0.95 - share) * done / total, "Finding birds")
-    return [_findings(*each) for each in zip(requests, plans, sightings, strict=True)]
+        progress(share + (_SEARCHED - share) * done / total, "Finding birds")
+
+    ordered = [[own[number] for number in sorted(own)] for own in sightings]
+    found = [
+        merge(made.windows, [sighting.found for sighting in own], request.nms_iou)
+        for request, made, own in zip(requests, plans, ordered, strict=True)
+    ]
+    found, looks = _second_look(requests, plans, found, toolkit, workers)
+    return [_findings(*each) for each in zip(requests, plans, ordered, found, looks, strict=True)]
+
+
+def _second_look(
+    requests: Sequence[Request], plans: list[Plan], found: list[Detections], toolkit: Toolkit, workers: Workers
+) -> tuple[list[Detections], list[int]]:
+    """Each search's detections with their final scores, and how many of them were looked at again."""
+    doubts = [
+        Doubts.of(own, toolkit.model(request.model).card, made.windows)
+        for request, made, own in zip(requests, plans, found, strict=True)
+    ]
+    looks = [len(own.rows) if own else 0 for own in doubts]
+    if sum(looks) > _MANY_LOOKS:
+        log.info("The model is unsure of this imagery, so %s spots get a second look.", f"{sum(looks):,}")
+
+    def glances() -> Iterator[_Glance]:
+        for i, own in ((i, own) for i, own in enumerate(doubts) if own):
+            size = looks[i] if requests[i].part else _LOOKS_A_TASK * workers.chunk  # a photo is decoded once
+            centres = own.centres
+            for start in range(0, looks[i], size):
+                yield _Glance(
+                    i, start, centres[start : start + size], requests[i].path, requests[i].part, plans[i].zoom
+                )
+
+    features, done = [np.empty((count, FEATURES), np.float32) for count in looks], 0
+    for glance, seen in workers.run(functools.partial(_see, toolkit), glances()):
+        features[glance.search][glance.start : glance.start + len(seen)] = seen
+        done += len(seen)
+        progress(_SEARCHED + (0.95 - _SEARCHED) * done / sum(looks), "Taking a second look")
+    return [own.settle(features[i]) if own else found[i] for i, own in enumerate(doubts)], looks
 
 
 def tell_scale(name: str, reason: str, zoom: Zoom) -> None:
     log.info("%s: %s. Searching at %.0f %% size.", name, reason, 100 * zoom.factors.mean())
 
 
-def _raster(toolkit: Toolkit, job: Request | _Task) -> Raster:
+def _raster(toolkit: Toolkit, job: Request | _Task | _Glance) -> Raster:
     if not job.part:
         return toolkit.raster(job.path)
     from ..imagery.photos.pixels import Cutout
@@ -187,15 +239,18 @@ def _look(toolkit: Toolkit, task: _Task) -> list[Sighting]:
     raster, detector = _raster(toolkit, task), _detector(toolkit, task, task.half)
     size = detector.batch
     batches = (task.windows[start : start + size] for start in range(0, len(task.windows), size))
-    return [seen for batch in batches for seen in look(raster, detector, batch, task.zoom, task.floor, task.nms_iou)]
+    floor = first_floor(detector.card, task.floor)
+    return [seen for batch in batches for seen in look(raster, detector, batch, task.zoom, floor, task.nms_iou)]
 
 
-def _findings(request: Request, made: Plan, sightings: dict[int, Sighting]) -> Findings:
-    ordered = [sightings[number] for number in range(len(made.windows))]
-    found = merge(made.windows, [sighting.found for sighting in ordered], request.nms_iou)
-    found = found.with_boxes(found.boxes / np.tile(made.zoom.factors, 2))
+def _see(toolkit: Toolkit, glance: _Glance) -> NDArray[np.float32]:
+    return see(_raster(toolkit, glance), glance.centres, glance.zoom)
+
+
+def _findings(request: Request, made: Plan, ordered: list[Sighting], found: Detections, looks: int) -> Findings:
+    found = found.with_boxes(found.boxes / np.tile(made.zoom.factors, 2))[found.scores >= request.floor]
     ground = shapely.union_all(shapely.make_valid([shapely.Polygon(), *(sighting.ground for sighting in ordered)]))
     ground = shapely.transform(ground.simplify(0), lambda xy: xy / made.zoom.factors)
     if request.area is not None:
         found, ground = found[shapely.intersects_xy(request.area, found.centres)], ground & request.area
-    return Findings(found, ground, made, {sighting.device for sighting in ordered} - {""} or {made.device})
+    return Findings(found, ground, made, {sighting.device for sighting in ordered} - {""} or {made.device}, looks)

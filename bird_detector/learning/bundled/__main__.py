@@ -8,7 +8,6 @@ import os
 from pathlib import Path
 
 from ...spec.install import MODELS, ROOT
-from .cards import BIRDS, SEABIRDS
 from .recipe import Workshop
 from .sources import pack, unpack
 
@@ -38,15 +37,15 @@ def main(arguments: list[str] | None = None) -> None:
     if options.leave_out:
         if options.leave_out not in (sites := {source.site for source in workshop.sources}):
             parser.error(f"There is no site '{options.leave_out}'. Choose from: {', '.join(sorted(sites))}.")
-        workshop.birds(options.leave_out)
+        workshop.judged(options.leave_out)
         return
-    trained = [(workshop.birds(), BIRDS), (workshop.seabirds(), SEABIRDS)]
+    trained = [workshop.judged(), workshop.seabirds()]
     if not options.train_only:
         from .publish import publish
 
         options.models.mkdir(parents=True, exist_ok=True)
-        for path, card in trained:
-            publish(path, card, workshop.sources, options.models)
+        for path in trained:
+            publish(path, workshop.sources, options.models)
 
 
 if __name__ == "__main__":

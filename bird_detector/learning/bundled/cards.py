@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...spec.card import Card
 from ..export import LAYOUT
 from ..network import BACKBONE
+from . import judging
 from .lessons import ALL_LENGTHS
 from .sources import COLONY_CM, SPECIES
 
@@ -30,7 +31,7 @@ BIRDS = Card(
     details={"speck_px": 15},
     training_data="Published labels from five sites; model-labelled birds in ten more pictures and over a whole tern "
     "colony; cut-out and drawn birds pasted on these and on bird-free photos; and its own false alarms on them.",
-    credits=_CREDITS,
+    credits=f"{_CREDITS} Second look: timm/{judging.BACKBONE}, Apache-2.0.",
     licence="GPL-2.0-or-later",
     limits="Taught on few sites, so check a sample at a new one. It misses birds that are hidden, camouflaged or only "
     "a few pixels long, and can take stones, litter and shadows for birds. It counts flying birds too.",

@@ -8,16 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
 from torch import nn
-from torch.nn import functional
 
 from ..augment import Cropper, Variety
-from ..network import STRIDE
 from ..scenes import Scene, boxes_around
-from .selftraining import inside, is_complete
+from .selftraining import inside, is_complete, peaks
 
 _VIEWS = Variety(size=512, on_birds=0, colour=0.7, coarsen=0, grey=0.15)
 _FOOLED = 0.33  #: the least score of a mistake
@@ -29,7 +25,7 @@ def mistakes(network: nn.Module, scenes: Sequence[Scene], views: int, weight: fl
     cropper, fooling = Cropper(scenes, _VIEWS), []
     for _ in range(views):
         view = cropper.draw(rng)
-        places, scores = _peaks(network, view.pixels)
+        places, scores = peaks(network, view.pixels, _FOOLED)
         near_birds = boxes_around(view.centres, view.sizes.max(1, keepdims=True) * _CLEARANCE)
         wrong = is_complete(view, places) & ~inside(places, near_birds).any(1)
         if wrong.any():  # one view of a hundred alike must not drown out the lone stones
@@ -38,10 +34,3 @@ def mistakes(network: nn.Module, scenes: Sequence[Scene], views: int, weight: fl
             fooling.append((replace(view, places=worst), odds.sum() ** 0.6))
     total = sum(share for _, share in fooling)
     return [replace(view, zoom=(0.85, 1.18), weight=weight * share / total) for view, share in fooling]
-
-
-@torch.no_grad()
-def _peaks(network: nn.Module, pixels: NDArray) -> tuple[NDArray, NDArray]:
-    heat = network(torch.from_numpy(pixels)[None].to(next(network.parameters()).device)).heat[0].sigmoid()
-    rows, columns = torch.where((heat == functional.max_pool2d(heat, 3, 1, 1))[0] & (heat[0] > _FOOLED))
-    return (torch.stack([columns, rows], 1).cpu().numpy() + 0.5) * STRIDE, heat[0, rows, columns].cpu().numpy()

@@ -27,8 +27,10 @@ _F1_SLACK = 0.01  #: thresholds this near to the best F1 are as good, on so few 
 _ENOUGH_TO_VALIDATE = 50  #: birds of a class
 
 
-def publish(trained: Path, card: Card, sources: list[Source], folder: Path) -> Card:
+def publish(trained: Path, sources: list[Source], folder: Path) -> Card:
+    """The threshold is the network's own, before any second look."""
     detector = Detector(load_model(trained))
+    card = detector.card
     zoom = COLONY_CM / (card.resolution_cm or COLONY_CM)
     held = [source for source in sources if source.role == "validation"]
     colony = _curve(detector, [source for source in held if source.site == "terns"], zoom)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...detectors.judge import NETWORK, Eye
 from ...spec.messages import log
 from ..augment import Variety
 from ..export import export, load
@@ -16,6 +17,7 @@ from ..network import Network
 from ..scenes import Scene
 from . import lessons
 from .cards import BIRDS, SEABIRDS
+from .judging import Harvest, make_eye, teach
 from .mistakes import mistakes
 from .selftraining import marked, sightings
 from .sources import COLONY_CM, NO_BIRDS, SPECIES, Source
@@ -100,6 +102,21 @@ class Workshop:
             variety = Variety(112, on_birds=0.35, oversample=0.3, colour=0.45, grey=0.2, splice=0.25, retouch=collage)
             fit(network, scenes, replace(self._plan(3200, 32, 1.2e-3, variety), rounds=(0.2, 0.4, 0.65)))
             export(network, BIRDS, path)
+        return path
+
+    def judged(self, leave_out: str | None = None) -> Path:
+        """``birds``, with the weights of its judge in its card."""
+        path = self._path(leave_out, "judged-")
+        if not path.exists():
+            network, sources = load(self.birds(leave_out))[0], self._taught(leave_out)
+            log.info("Teaching the judge of %s.", path.name)
+            # The draft's false alarms, since ``birds`` has none left on the ground that it was taught on.
+            harvest = Harvest(load(self.draft(leave_out))[0], np.random.default_rng(2), self.effort)
+            general = harvest.of_no_site(sources)
+            if not NETWORK.exists():  # it is made once: the weights in every card are for this very file
+                make_eye(general.crops(), NETWORK)
+            weights = teach(Eye(NETWORK), general + harvest.of_sites(sources))
+            export(network, replace(BIRDS, details=BIRDS.details | {"judge": weights}), path)
         return path
 
     def seabirds(self) -> Path:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 from ..metrics import centres
@@ -17,6 +17,21 @@ from ..scenes import UNKNOWN, Scene, boxes_around
 from .sources import Source, paint
 
 _SURE, _POSSIBLE = 0.48, 0.25  #: scores; what lies between them is taught neither as bird nor as ground
+
+
+def _summits(heat: Tensor, chosen: Tensor, box: Tensor) -> tuple[NDArray, tuple[Tensor, ...]]:
+    """The local maxima of a heat map among the chosen cells: their centres in cells, and their rows and columns."""
+    rows, columns = torch.where((heat == functional.max_pool2d(heat[None], 3, 1, 1)[0]) & chosen)
+    return (torch.stack([columns, rows], 1) + 0.5 + box[:2, rows, columns].T).cpu().numpy(), (rows, columns)
+
+
+@torch.no_grad()
+def peaks(network: nn.Module, pixels: NDArray, floor: float) -> tuple[NDArray, NDArray]:
+    """The centres and scores that a network sees in a picture whose sides are multiples of 16."""
+    maps = network(torch.from_numpy(pixels)[None].to(next(network.parameters()).device))
+    heat = maps.heat[0, 0].sigmoid()
+    middles, cells = _summits(heat, heat > floor, maps.box[0])
+    return middles * STRIDE, heat[cells].cpu().numpy()
 
 
 @torch.no_grad()
@@ -29,13 +44,10 @@ def sightings(network: nn.Module, pixels: NDArray, zoom: float) -> tuple[NDArray
     plain = network(image)
     views = (network(image.flip(axes)).heat[:, 0].flip(axes) for axes in ([1], [2], [1, 2]))
     heat = torch.cat([plain.heat[:, 0], *views]).sigmoid()
-    mean = heat.mean(0, keepdim=True)
     score = functional.max_pool2d(heat, 3, 1, 1).mean(0)
-    rows, columns = torch.where((mean == functional.max_pool2d(mean, 3, 1, 1))[0] & (score > _POSSIBLE))
-    box = plain.box[0, :, rows, columns].T
-    middles = (torch.stack([columns, rows], 1) + 0.5 + box[:, :2]).cpu().numpy()
-    cell = STRIDE * size / seen
-    return boxes_around(middles * cell, box[:, 2:].exp().cpu().numpy() * cell), score[rows, columns].cpu().numpy()
+    middles, (rows, columns) = _summits(heat.mean(0), score > _POSSIBLE, plain.box[0])
+    sizes, cell = plain.box[0, 2:, rows, columns].T.exp().cpu().numpy(), STRIDE * size / seen
+    return boxes_around(middles * cell, sizes * cell), score[rows, columns].cpu().numpy()
 
 
 def inside(points: NDArray, boxes: NDArray) -> NDArray[np.bool_]:

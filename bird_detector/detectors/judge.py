@@ -1,0 +1,110 @@
+"""A second opinion on a model's detections, from a larger network that sees only small crops of them.
+
+A small network that was taught at a few sites is unsure at any other. The larger one knows shapes and textures in
+general, and is frozen: a model's card holds only the weights that turn its features into "bird" or "not".
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..spec.card import Card
+from ..spec.install import MODELS
+from .detections import Detections
+from .devices import CPU_STREAMS, open_session
+
+Floats = NDArray[np.float32]
+
+NETWORK = MODELS / "features" / "judge.onnx"
+SIDE = 48  #: of a crop, in the model's pixels
+FEATURES = 128
+FLOOR = 0.15  #: no weaker detection is looked at
+
+_BATCH = 32
+_DOUBTFUL = 0.6  #: of the threshold; a detection between that and the threshold may well be a bird
+_SURE_ENOUGH, _DOUBTS_A_BIRD = 50, 0.2  #: so many birds, with no more doubts than this for each, need no second look
+_LEAST_LOOKS, _LOOKS_A_BIRD = 1500, 3
+_WEIGHT = 0.5  #: of the judge's logit, against the model's own
+_UNSEEN = -3.0  #: the judge's logit for what it was not shown
+_PEERS, _PULL = 10, 0.4  #: so many look-alikes pull on a detection's logit, each this hard if it is a twin
+_AT_ONCE = 4096  #: look-alikes are sought among at most so many detections
+#: Each look-alike within so many of the model's pixels adds this to the logit, or less if it scores under ``_LIKELY``.
+_FLOCK_REACH, _FLOCK_GAIN, _LIKELY = 600, 0.13, 0.35
+
+
+class Eye:
+    """The larger network. It runs on the CPU, and threads may share it."""
+
+    def __init__(self, path: Path) -> None:
+        self._session, self._streams = open_session(path.read_bytes, "cpu"), threading.Semaphore(CPU_STREAMS)
+
+    def __call__(self, crops: NDArray[np.uint8]) -> Floats:
+        """(n, FEATURES), from RGB crops of (n, SIDE, SIDE, 3)."""
+        batches = (crops[start : start + _BATCH] for start in range(0, len(crops), _BATCH))
+        with self._streams:
+            return np.vstack([self._session.run(None, {"crops": batch})[0] for batch in batches])
+
+
+_opening, _open = threading.Lock(), functools.cache(Eye)
+
+
+def bundled_eye() -> Eye:
+    with _opening:
+        return _open(NETWORK)
+
+
+def first_floor(card: Card, floor: float) -> float:
+    """The score from which the model's own detections are needed, for final scores from ``floor`` up."""
+    return min(floor, FLOOR) if Judge.of(card) else floor
+
+
+@dataclass(frozen=True)
+class Judge:
+    weights: Floats  #: one for each feature, then the bias
+    threshold: float  #: the model's
+
+    @classmethod
+    def of(cls, card: Card) -> Judge | None:
+        weights = card.details.get("judge")
+        return cls(np.array(weights, np.float32), card.threshold) if weights else None
+
+    def doubts(self, scores: Floats) -> NDArray[np.intp]:
+        """The detections to look at. There are none where the model is clear about nearly all that it saw."""
+        sure, possible = (int((scores >= self.threshold * share).sum()) for share in (1, _DOUBTFUL))
+        if sure >= _SURE_ENOUGH and possible - sure <= _DOUBTS_A_BIRD * sure:
+            return np.empty(0, np.intp)
+        best = np.argsort(-scores, kind="stable")[: _LEAST_LOOKS + _LOOKS_A_BIRD * possible]
+        return np.sort(best[scores[best] >= FLOOR])
+
+    def scores(self, found: Detections, rows: NDArray[np.intp], features: Floats) -> Floats:
+        """New scores for all detections, given the features of those in ``rows``, which go place by place."""
+        bounded = found.scores.clip(1e-4, 1 - 1e-4)
+        own = np.log(bounded / (1 - bounded))
+        logits, centres = own + _WEIGHT * _UNSEEN, found.centres[rows]
+        judged = own[rows] + _WEIGHT * (features @ self.weights[:-1] + self.weights[-1])
+        for part in np.array_split(np.arange(len(rows)), len(rows) // _AT_ONCE + 1):
+            logits[rows[part]] = _among_peers(judged[part], features[part], centres[part])
+        return _sigmoid(logits)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return 1 / (1 + np.exp(-logits))
+
+
+def _among_peers(logits: Floats, features: Floats, centres: NDArray[np.float64]) -> Floats:
+    """The birds of a colony look alike, and so do its stones; but birds also flock, and litter lies apart."""
+    unit = features / np.linalg.norm(features, axis=1, keepdims=True).clip(1e-6)
+    alike, count = unit @ unit.T, min(_PEERS, len(logits))
+    np.fill_diagonal(alike, -1)
+    peers = np.argpartition(alike, -count, axis=1)[:, -count:]
+    likeness = np.take_along_axis(alike, peers, axis=1).clip(0)
+    pull = _PULL * likeness**2
+    drawn = (logits + (pull * logits[peers]).sum(axis=1)) / (1 + pull.sum(axis=1))
+    near = (likeness > 0) & (np.linalg.norm(centres[peers] - centres[:, None], axis=2) < _FLOCK_REACH)
+    return drawn + _FLOCK_GAIN * (near * (_sigmoid(drawn[peers]) / _LIKELY).clip(max=1) ** 2).sum(axis=1)
