@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ..spec.card import Card
 from ..spec.install import MODELS
-from .detections import Detections
+from .detections import Detections, ranking, survivors, touching
 from .devices import CPU_STREAMS, open_session
 
 Floats = NDArray[np.float32]
@@ -33,9 +33,10 @@ _LEAST_LOOKS, _LOOKS_A_BIRD = 1500, 3
 _WEIGHT = 0.5  #: of the judge's logit, against the model's own
 _UNSEEN = -3.0  #: the judge's logit for what it was not shown
 _PEERS, _PULL = 10, 0.4  #: so many look-alikes pull on a detection's logit, each this hard if it is a twin
-_AT_ONCE = 4096  #: look-alikes are sought among at most so many detections
+_AT_ONCE = 2048  #: look-alikes are sought among at most so many detections
 #: Each look-alike within so many of the model's pixels adds this to the logit, or less if it scores under ``_LIKELY``.
-_FLOCK_REACH, _FLOCK_GAIN, _LIKELY = 600, 0.13, 0.35
+_FLOCK_REACH, _FLOCK_GAIN, _LIKELY = 600, 0.2, 0.35
+_BEST, _PLAIN = 3, 2.0  #: so many detections with this mean logit are plainly birds
 
 
 class Eye:
@@ -82,23 +83,46 @@ class Judge:
         best = np.argsort(-scores, kind="stable")[: _LEAST_LOOKS + _LOOKS_A_BIRD * possible]
         return np.sort(best[scores[best] >= FLOOR])
 
+    def each_alone(self, scores: Floats, features: Floats) -> Floats:
+        """The model's scores joined with the judge's."""
+        return _sigmoid(_logit(scores) + _WEIGHT * (features @ self.weights[:-1] + self.weights[-1]))
+
     def scores(self, found: Detections, rows: NDArray[np.intp], features: Floats) -> Floats:
         """New scores for all detections, given the features of those in ``rows``, which go place by place."""
-        bounded = found.scores.clip(1e-4, 1 - 1e-4)
-        own = np.log(bounded / (1 - bounded))
-        logits, centres = own + _WEIGHT * _UNSEEN, found.centres[rows]
-        judged = own[rows] + _WEIGHT * (features @ self.weights[:-1] + self.weights[-1])
-        for part in np.array_split(np.arange(len(rows)), len(rows) // _AT_ONCE + 1):
-            logits[rows[part]] = _among_peers(judged[part], features[part], centres[part])
+        logits = _logit(found.scores) + _WEIGHT * _UNSEEN
+        single = _distinct(found[rows])
+        rows, features = rows[single], features[single]
+        judged, centres = _logit(self.each_alone(found.scores[rows], features)), found.centres[rows]
+        parts = np.array_split(np.arange(len(rows)), len(rows) // _AT_ONCE + 1)
+        drawn, flocking = np.hstack([_among_peers(judged[part], features[part], centres[part]) for part in parts])
+        # Where the best are plainly birds, what is far less sure than they are is a crowd of leaves or stones.
+        need = np.clip(_PLAIN - np.sort(drawn)[-_BEST:].mean(), 0, 1)
+        logits[rows] = drawn + need * _FLOCK_GAIN * flocking
         return _sigmoid(logits)
 
 
+def _distinct(found: Detections) -> NDArray[np.bool_]:
+    """An unsure model also marks a bird's head or tail, with a box too small to pass for a duplicate."""
+    order = ranking(found)
+    ranked = found[order]
+    better, worse = touching(ranked.boxes)
+    within = np.linalg.norm(ranked.centres[better] - ranked.centres[worse], axis=1) < ranked.lengths[better] / 2
+    return survivors(len(found), better[within], worse[within])[np.argsort(order)]
+
+
+def _logit(scores: Floats) -> Floats:
+    return np.arctanh(2 * scores.clip(1e-4, 1 - 1e-4) - 1) * 2
+
+
 def _sigmoid(logits: Floats) -> Floats:
-    return 1 / (1 + np.exp(-logits))
+    return (np.tanh(logits / 2) + 1) / 2
 
 
 def _among_peers(logits: Floats, features: Floats, centres: NDArray[np.float64]) -> Floats:
-    """The birds of a colony look alike, and so do its stones; but birds also flock, and litter lies apart."""
+    """Two rows: each logit drawn towards its look-alikes', and how many of those are likely birds near it.
+
+    The birds of a colony look alike, and so do its stones. Birds also flock, while litter lies apart.
+    """
     unit = features / np.linalg.norm(features, axis=1, keepdims=True).clip(1e-6)
     alike, count = unit @ unit.T, min(_PEERS, len(logits))
     np.fill_diagonal(alike, -1)
@@ -107,4 +131,4 @@ def _among_peers(logits: Floats, features: Floats, centres: NDArray[np.float64])
     pull = _PULL * likeness**2
     drawn = (logits + (pull * logits[peers]).sum(axis=1)) / (1 + pull.sum(axis=1))
     near = (likeness > 0) & (np.linalg.norm(centres[peers] - centres[:, None], axis=2) < _FLOCK_REACH)
-    return drawn + _FLOCK_GAIN * (near * (_sigmoid(drawn[peers]) / _LIKELY).clip(max=1) ** 2).sum(axis=1)
+    return np.stack([drawn, (near * (_sigmoid(drawn[peers]) / _LIKELY).clip(max=1) ** 2).sum(axis=1)])

@@ -11,9 +11,11 @@ import shapely
 
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
+from ..detectors.judge import Floats, Judge
 from ..detectors.layouts.centres import trust
 from ..imagery.raster import Raster, Zoom
 from ..spec.errors import InputError
+from .second_look import see
 from .tiling import Window
 from .windows import look
 
@@ -28,9 +30,10 @@ _SPOT_SIDE = 320
 _GROUND_STEPS, _PIXEL_STEPS = (1, 0.5), (1, 0.5, 2, 0.25)
 _NEAR_ENOUGH = 1.35  #: scales closer than this ratio find the same birds
 #: A zoom's evidence is summed over its surest birds. Each adds from 0, at the floor, to 1, at a score of 1.
-_SUREST, _LEAST_EVIDENCE, _AMPLE_EVIDENCE = 10, 0.4, 4.0
-_PROBE_SHARE = 0.65  #: the floor of a probe's scores, as a share of the model's threshold
-_NEARLY = 0.7
+_SUREST, _LEAST_EVIDENCE, _AMPLE_EVIDENCE = 10, 0.3, 4.0
+_SHOWN = 12  #: of a zoom's detections, to the model's judge, unless their evidence is ample without it
+_PROBE_SHARE = 0.5  #: the floor of a probe's scores, as a share of the model's threshold
+_NEARLY = 0.5  #: a coarser zoom wins with this share of the best evidence
 _MAGNIFIED = 0.4  #: what evidence is worth at a finer zoom than the default, where leaves pass for tiny birds
 
 
@@ -112,16 +115,21 @@ def _bird_length(
 ) -> float | None:
     """In the raster's pixels, if any trial zoom shows birds. One with ``ample`` evidence ends the search.
 
-    It comes from the coarsest zoom that shows them nearly as well as the best, since at a finer one a large bird's
+    It comes from the coarsest zoom that shows them half as well as the best, since at a finer one a large bird's
     head passes for a small bird.
     """
-    floor = _PROBE_SHARE * detector.card.threshold
+    floor, judge = _PROBE_SHARE * detector.card.threshold, Judge.of(detector.card)
     seen: dict[float, tuple[float, float]] = {}
     for trial in trials:
         found = _probe(raster, detector, trial, area, floor / 2)
         scores = found.scores / trust(detector.card, found.lengths)  # how small is too small is not yet known
-        weights = ((scores - floor) / (1 - floor)).clip(0, 1) ** 2
-        evidence = float(np.sort(weights)[-_SUREST:].sum()) * (_MAGNIFIED if trial > trials[0] else 1)
+        weights, evidence = _evidence(scores, floor)
+        if judge and len(found) and evidence <= ample:
+            surest = np.argsort(-scores)[:_SHOWN]
+            found = found[surest]
+            features = see(raster, found.centres, zoom_by(raster, trial))
+            weights, evidence = _evidence(judge.each_alone(scores[surest], features), floor)
+        evidence *= _MAGNIFIED if trial > trials[0] else 1
         if evidence < _LEAST_EVIDENCE:
             continue
         length = float(np.quantile(found.lengths, 0.5, weights=weights, method="inverted_cdf"))
@@ -130,6 +138,12 @@ def _bird_length(
             break
     best = max((evidence for evidence, _ in seen.values()), default=0)
     return next((length for _, (evidence, length) in sorted(seen.items()) if evidence >= _NEARLY * best), None)
+
+
+def _evidence(scores: Floats, floor: float) -> tuple[Floats, float]:
+    """Each detection's, and that of the surest together."""
+    weights = ((scores - floor) / (1 - floor)).clip(0, 1) ** 2
+    return weights, float(np.sort(weights)[-_SUREST:].sum())
 
 
 def pixel_cm(raster: Raster) -> float | None:

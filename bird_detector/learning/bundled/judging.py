@@ -32,6 +32,7 @@ from .sources import NO_BIRDS, Source
 BACKBONE = "convnext_tiny.fb_in22k"
 _BLOCKS = 3  #: of the nine in its third stage. The rest took twice the time, and told no more
 _PENALTY = 0.02  #: on the squared weights, against the mean loss. A judge that fits its sites better fits others worse
+_CAUTION = 0.5  #: off the logit, since a real search holds fewer birds than half of its detections
 
 #: Birds, and as many false alarms, from each site. The penguins' unmarked spots may be birds too.
 _EXAMPLES = {
@@ -44,6 +45,7 @@ _EXAMPLES = {
 }
 _SMALL_SITE = 100
 _VIEW = Variety(224, on_birds=0.7, colour=0.4, grey=0.08)
+_ANY_ZOOM, _FOOLING = (0.12, 1.3), 0.35  #: where the worst false alarms are sought, and their least score
 _A_VIEW = 4  #: the most birds, and false alarms, that one view gives
 _ON, _OFF = 0.35, 0.6  #: from a bird's centre, in its own lengths: a peak on it, and one that is not
 
@@ -67,13 +69,17 @@ class Harvest:
     network: nn.Module
     rng: Generator
     effort: float = 1.0
+    floor: float = FLOOR
+    view: Variety = _VIEW
 
     def of_no_site(self, sources: Sequence[Source]) -> Examples:
         """Bird-free photos, and drawings."""
         photos, kinds = lessons.scenes([s for s in sources if s.site == NO_BIRDS]), self._share(400)
         drawn = Collage([drawn_birds(2 * kinds, self.rng)], drawn_clutter(kinds, self.rng), (14.0, 44.0), share=0.6)
         ground = photos + lessons.drawn_ground(self.rng, self._share(40))
-        return self._take(photos, 0, 1800, side=384) + self._take(ground, 1500, 700, drawn)
+        anywhere = [replace(photo, zoom=_ANY_ZOOM) for photo in photos]
+        worst = replace(self, floor=_FOOLING, view=replace(self.view, size=384))._take(anywhere, 0, 4500)
+        return worst + self._take(photos, 0, 1800) + self._take(ground, 1500, 700, drawn)
 
     def of_sites(self, sources: Sequence[Source]) -> Examples:
         """Each site's birds and false alarms, and its birds again on bird-free photos."""
@@ -91,10 +97,8 @@ class Harvest:
     def _share(self, count: int) -> int:
         return max(round(count * self.effort), min(count, FEATURES // 2))
 
-    def _take(
-        self, scenes: list[Scene], birds: int, others: int, retouch: Retouch | None = None, side: int = _VIEW.size
-    ) -> Examples:
-        cropper, taken = Cropper(scenes, replace(_VIEW, size=side, retouch=retouch)), Examples([], [])
+    def _take(self, scenes: list[Scene], birds: int, others: int, retouch: Retouch | None = None) -> Examples:
+        cropper, taken = Cropper(scenes, replace(self.view, retouch=retouch)), Examples([], [])
         birds, others = self._share(birds), self._share(others)
         for _ in range(max(birds, others)):  # some ground has too few false alarms
             view = cropper.draw(self.rng)
@@ -109,7 +113,7 @@ class Harvest:
 
     def _peaks(self, view: Scene) -> tuple[NDArray, NDArray]:
         """The best peak on each bird, shuffled; and the false ones, the surest first."""
-        places, scores = peaks(self.network, view.pixels, FLOOR)
+        places, scores = peaks(self.network, view.pixels, self.floor)
         places = places[np.argsort(-scores)]
         places = places[((places > SIDE / 2) & (places < len(view.pixels) - SIDE / 2)).all(1)]
         apart = np.linalg.norm(places[:, None] - view.centres, axis=2) / view.sizes.max(1).clip(12)
@@ -121,8 +125,9 @@ class Harvest:
 def teach(eye: Eye, examples: Examples) -> list[float]:
     """A weight for each feature, then the bias."""
     is_bird = np.arange(len(examples.birds) + len(examples.others)) < len(examples.birds)
-    fitted = LogisticRegression(C=1 / (2 * _PENALTY * len(is_bird)), max_iter=500).fit(eye(examples.crops()), is_bird)
-    return np.append(fitted.coef_[0], fitted.intercept_).astype(float).round(5).tolist()
+    regression = LogisticRegression(C=1 / (2 * _PENALTY * len(is_bird)), class_weight="balanced", max_iter=500)
+    fitted = regression.fit(eye(examples.crops()), is_bird)
+    return np.append(fitted.coef_[0], fitted.intercept_ - _CAUTION).astype(float).round(5).tolist()
 
 
 class _Features(nn.Module):

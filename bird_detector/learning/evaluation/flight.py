@@ -17,11 +17,13 @@ import pandas as pd
 import shapely
 
 from ...detectors.detections import Detections
+from ...detectors.judge import first_floor
 from ...imagery.raster import Box, Patch, Raster, Zoom
 from ...pipelines.merging import merge
 from ...pipelines.naming import Jury
 from ...pipelines.scale import MIN_BIRD_PX, BirdSize
 from ...pipelines.search import Plan, Request, plan_search
+from ...pipelines.second_look import reconsider
 from ...pipelines.tiling import Window
 from ...pipelines.windows import look
 from ...pipelines.workers import Toolkit, open_workers
@@ -67,6 +69,9 @@ class _Coarsened:
 
     raster: Raster
     factor: float
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.raster, name)
 
     def read(self, box: Box, zoom: Zoom) -> Patch | None:
         coarse = Zoom.by(1 / self.factor, 1 / self.factor)
@@ -118,6 +123,8 @@ def flight_plan(options: EvaluateOptions, found: Detected, ground: Ground, rule:
                     progress(0.1 + 0.8 * (number + done / len(searches)) / len(COARSENINGS), "Planning the flight")
                     parts = dict(workers.run(functools.partial(_look, toolkit, request, plan, factor), plan.windows))
                     merged = merge(plan.windows, [parts[window] for window in plan.windows], request.nms_iou)
+                    coarse, card = _coarsened(toolkit, request, factor), toolkit.model(request.model).card
+                    merged = reconsider(coarse, merged, card, plan.windows, plan.zoom)
                     ballots.append(merged.with_boxes(merged.boxes / np.tile(plan.zoom.factors, 2)))
                 birds, candidates = jury.decide(ballots)
                 lengths += birds.lengths.tolist()
@@ -181,9 +188,13 @@ def _requests(
 
 
 def _look(toolkit: Toolkit, request: Request, plan: Plan, factor: float, window: Window) -> Detections:
-    raster = cast(Raster, _Coarsened(toolkit.raster(request.path), factor))
-    detector = toolkit.detector(request.model, plan.half)
-    return look(raster, detector, [window], plan.zoom, request.floor, request.nms_iou)[0].found
+    raster, detector = _coarsened(toolkit, request, factor), toolkit.detector(request.model, plan.half)
+    floor = first_floor(detector.card, request.floor)
+    return look(raster, detector, [window], plan.zoom, floor, request.nms_iou)[0].found
+
+
+def _coarsened(toolkit: Toolkit, request: Request, factor: float) -> Raster:
+    return cast(Raster, _Coarsened(toolkit.raster(request.path), factor))
 
 
 def _marks(birds: Detections, candidates: Detections, raster: Raster, ground: Ground) -> pd.DataFrame:

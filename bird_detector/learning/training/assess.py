@@ -15,6 +15,7 @@ from ...detectors.detector import Detector
 from ...detectors.model import load_model
 from ...imagery.raster import PERIOD, Raster
 from ...pipelines.merging import merge
+from ...pipelines.second_look import reconsider
 from ...pipelines.tiling import plan
 from ...pipelines.windows import look
 from ...pipelines.workers import open_workers
@@ -101,7 +102,8 @@ def _search(picture: Picture, detector: Detector) -> Detections:
     with Raster(picture.path) as raster, open_workers(None) as workers:
         windows = plan(raster.size(zoom), detector.tile, detector.card.overlap or 4 * PERIOD, pieces, area)
         seen = dict(workers.run(lambda window: look(raster, detector, [window], zoom, FLOOR, _NMS_IOU), windows))
-    found = merge(windows, [seen[window][0].found for window in windows], _NMS_IOU)
+        found = merge(windows, [seen[window][0].found for window in windows], _NMS_IOU)
+        found = reconsider(raster, found, detector.card, windows, zoom)
     found = found.with_boxes(found.boxes / scale)
     return found[shapely.intersects_xy(picture.ground, found.centres)]
 
