@@ -19,7 +19,7 @@ from ..spec.install import MODELS
 from .detections import Detections, ranking, survivors, touching
 from .devices import CPU_STREAMS, open_session
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 NETWORK = MODELS / "features" / "judge.onnx"
 SIDE = 48  #: of a crop, in the model's pixels
@@ -87,7 +87,7 @@ class Judge:
         """The model's scores joined with the judge's."""
         return _sigmoid(_logit(scores) + _WEIGHT * (features @ self.weights[:-1] + self.weights[-1]))
 
-    def scores(self, found: Detections, rows: NDArray[np.intp], features: Floats) -> Floats:
+    def scores(self, found: Detections, rows: NDArray[np.intp], features: Floats) -> NDArray[np.float32]:
         """New scores for all detections, given the features of those in ``rows``, which go place by place."""
         logits = _logit(found.scores) + _WEIGHT * _UNSEEN
         single = _distinct(found[rows])
@@ -98,7 +98,7 @@ class Judge:
         # Where the best are plainly birds, what is far less sure than they are is a crowd of leaves or stones.
         need = np.clip(_PLAIN - np.sort(drawn)[-_BEST:].mean(), 0, 1)
         logits[rows] = drawn + need * _FLOCK_GAIN * flocking
-        return _sigmoid(logits)
+        return _sigmoid(logits).astype(np.float32)
 
 
 def _distinct(found: Detections) -> NDArray[np.bool_]:

@@ -243,7 +243,7 @@ def _look(toolkit: Toolkit, task: _Task) -> list[Sighting]:
     return [seen for batch in batches for seen in look(raster, detector, batch, task.zoom, floor, task.nms_iou)]
 
 
-def _see(toolkit: Toolkit, glance: _Glance) -> NDArray[np.float32]:
+def _see(toolkit: Toolkit, glance: _Glance) -> NDArray[np.floating]:
     return see(_raster(toolkit, glance), glance.centres, glance.zoom)
 
 

@@ -14,7 +14,7 @@ _CREDITS = (
     "Weinstein et al. (2022), CC BY 4.0, with images of Hayes et al. (2021, CC0), Pfeifer et al. (2019) and the USGS. "
     "Hodgson et al. (2018), CC0. Qian et al. (2023) and the British Antarctic Survey, CC0. Weecology and DeepForest "
     "samples, MIT. Dennis Baldwin's Caliterra set, CC0. Piero Toffanin's Brighton Beach set, BSD 2-Clause. "
-    f"Backbone: timm/{BACKBONE}, Apache-2.0."
+    f"Backbones: timm/{BACKBONE} and timm/{judging.BACKBONE}, Apache-2.0."
 )
 
 BIRDS = Card(
@@ -31,7 +31,7 @@ BIRDS = Card(
     details={"speck_px": 15},
     training_data="Published labels from five sites; model-labelled birds in ten more pictures and over a whole tern "
     "colony; cut-out and drawn birds pasted on these and on bird-free photos; and its own false alarms on them.",
-    credits=f"{_CREDITS} Second look: timm/{judging.BACKBONE}, Apache-2.0.",
+    credits=_CREDITS,
     licence="GPL-2.0-or-later",
     limits="Taught on few sites, so check a sample at a new one. It misses birds that are hidden, camouflaged or only "
     "a few pixels long, and can take stones, litter and shadows for birds. It counts flying birds too.",

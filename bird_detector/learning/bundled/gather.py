@@ -21,7 +21,8 @@ from ..scenes import UNKNOWN, Scene
 from .sources import NO_BIRDS, SPECIES, Role, Source, paint
 
 #: Model-labelled boxes on ``unlabelled/`` and the colony. Ground in an ``unsure`` box is taught as nothing. On the
-#: colony, every bird in a ``complete`` box is marked, and an ``only SPECIES`` box holds no other.
+#: colony, every bird in a ``complete`` box is marked, an ``only SPECIES`` box holds no other, and a ``no bird`` box
+#: is on litter, foam or glare.
 MARKS = Path(__file__).with_name("marks.csv")
 COLONY = "tern-colony/colony.tif"
 _CORNERS = ["xmin", "ymin", "xmax", "ymax"]
@@ -108,7 +109,9 @@ def _colony(path: Path, marks: pandas.DataFrame) -> Iterator[Source]:
 
         # Blocks hold none of the completely marked ground, so that all of it stays unseen by models taught on blocks.
         blank = areas.buffer(_MARGIN).union_all()
-        searched, unsure = (marks[marks.label == label][_CORNERS].to_numpy() for label in ("complete", "unsure"))
+        searched, unsure, no_bird = (
+            marks[marks.label == label][_CORNERS].to_numpy() for label in ("complete", "unsure", "no bird")
+        )
         flocks = marks[marks.label.str.startswith("only ")]
         marks = marks[marks.label.isin(["bird", *SPECIES])]
         marked = geopandas.GeoSeries(shapely.box(*marks[_CORNERS].to_numpy().T))
@@ -139,7 +142,8 @@ def _colony(path: Path, marks: pandas.DataFrame) -> Iterator[Source]:
             paint(complete, unsure - corner, False)
             scene = replace(scene, complete=complete)
             if pixels.any():
-                yield Source(f"colony-{left}-{top}", "terns", "colony", scene, _TERN, one_species - [*corner, 0, 0])
+                grounds, litter = one_species - [*corner, 0, 0], (no_bird - corner)[_within(no_bird - corner)]
+                yield Source(f"colony-{left}-{top}", "terns", "colony", scene, _TERN, grounds, litter)
 
 
 def _within(boxes: NDArray) -> NDArray[np.bool_]:

@@ -9,9 +9,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from ..metrics import centres
 from ..scenes import Scene
 from . import drawing
 from .collage import Collage, Kind, Sprite, cut_outs, drawn_birds, drawn_clutter
+from .selftraining import inside
 from .sources import NO_BIRDS, Source, paint
 
 USUAL_LENGTHS = (15.0, 38.0)  #: pixels; the lengths at which ``birds`` sees most birds
@@ -129,7 +131,15 @@ def scouting(sources: list[Source]) -> list[Scene]:
 
 
 def regional(colony: list[Source], empty: list[Source], zoom: float) -> list[Scene]:
-    """The colony at very nearly one scale, since size tells species apart, and some bird-free photos."""
-    shown = [replace(block.scene, zoom=(zoom * 0.92, zoom * 1.08), weight=_interest(block)) for block in colony]
-    weight = sum(map(_interest, colony)) / 3 / len(empty)
-    return shown + [replace(source.scene, zoom=(0.5, 2.0), weight=weight) for source in empty]
+    """The colony at very nearly one scale, since size tells species apart; its litter; and some bird-free photos."""
+    shown, total = [], sum(map(_interest, colony))
+    marks = max(sum(len(block.no_bird) for block in colony), 1)
+    for block in colony:
+        complete = block.scene.complete_mask()
+        paint(complete, block.no_bird, True)
+        birds = block.scene.only(np.flatnonzero(~inside(block.scene.centres, block.no_bird).any(1)))
+        shown.append(replace(birds, complete=complete, zoom=(zoom * 0.92, zoom * 1.08), weight=_interest(block)))
+        if len(block.no_bird):
+            weight = total * len(block.no_bird) / marks / 2
+            shown.append(replace(shown[-1], places=centres(block.no_bird), weight=weight))
+    return shown + [replace(source.scene, zoom=(0.5, 2.0), weight=total / 3 / len(empty)) for source in empty]

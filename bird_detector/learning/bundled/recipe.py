@@ -120,14 +120,25 @@ class Workshop:
         return path
 
     def seabirds(self) -> Path:
+        """Its card takes the judge of ``birds``."""
         path = self.folder / f"{SEABIRDS.name}.onnx"
         if not path.exists():
-            network = load(self.draft())[0]
-            network.reset_classes(len(SPECIES))
-            log.info("Training %s.", path.name)
+            network, draft = load(self.draft())[0], self.folder / f"draft-{path.name}"
             empty = [source for source in self.sources if source.role == "train" and source.site == NO_BIRDS]
             scenes = lessons.regional(self.colony(), empty, COLONY_CM / (SEABIRDS.resolution_cm or COLONY_CM))
-            variety = Variety(on_birds=0.7, oversample=0.7, colour=0.4, coarsen=0.05)
-            fit(network, scenes, self._plan(2750, 96, 2e-3, variety))
-            export(network, SEABIRDS, path)
+            variety, rng = Variety(on_birds=0.7, oversample=0.7, colour=0.4, coarsen=0.05), np.random.default_rng(3)
+            log.info("Training %s.", path.name)
+            if not draft.exists():
+                network.reset_classes(len(SPECIES))
+                fit(network, scenes, self._plan(2750, 96, 2e-3, variety))
+                export(network, SEABIRDS, draft)
+            network, weight = load(draft)[0], sum(scene.weight or 0 for scene in scenes) / 3
+
+            def with_mistakes(_: int) -> list[Scene]:
+                return scenes + mistakes(network, scenes[-len(empty) :], self._share(700), weight, rng)
+
+            plan = self._plan(2400, 32, 1e-3, replace(variety, size=128, on_birds=0.55))
+            fit(network, with_mistakes, replace(plan, rounds=(0.35,)))
+            judge = load(self.judged())[1].details["judge"]
+            export(network, replace(SEABIRDS, details={"judge": judge}), path)
         return path

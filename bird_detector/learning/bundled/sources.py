@@ -30,6 +30,8 @@ class Source:
     length: float = 0.0  #: of a typical bird, in pixels
     #: Ground that holds one species: xmin, ymin, xmax, ymax, class, and 1 where it is kept for validation.
     one_species: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 6)))
+    #: Boxes on litter, foam and glare that pass for birds.
+    no_bird: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 4)))
 
 
 def paint(mask: NDArray, boxes: NDArray, value: int) -> None:
@@ -48,6 +50,7 @@ def pack(sources: list[Source], path: Path) -> None:
             "complete": np.array(True) if scene.complete is None else scene.complete,
             "birds": np.column_stack([scene.boxes, scene.classes, scene.sized]),
             "one_species": source.one_species,
+            "no_bird": source.no_bird,
         }
         arrays.update({f"{source.name}:{key}": value for key, value in parts.items()})
     np.savez_compressed(path, allow_pickle=False, **arrays)
@@ -65,5 +68,6 @@ def unpack(path: Path) -> list[Source]:
                 birds[:, 5].astype(bool),
                 complete if complete.ndim else None,
             )
-            sources.append(Source(name, site, role, scene, length, arrays[f"{name}:one_species"]))
+            one_species, no_bird = arrays[f"{name}:one_species"], arrays[f"{name}:no_bird"]
+            sources.append(Source(name, site, role, scene, length, one_species, no_bird))
     return sources
