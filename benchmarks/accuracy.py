@@ -2,7 +2,7 @@
 
 colony  F1 in the tern colony's test areas, and the counts beside the census
 alarms  false alarms on bird-free photos that set neither weights nor thresholds
-sites   centre-in-box AP at each site, by the model that was trained without it
+sites   centre-in-box AP and F1 at each site, by the model that was trained without it
 """
 
 import argparse
@@ -74,17 +74,17 @@ def alarms(model, folder):
     return figures
 
 
-def terns_ap(model, folder, given):
+def terns_curve(model, folder, given):
     """In the train areas: the test areas take no part in any choice. Each point stands for a box of 30 cm."""
     areas, truth = marked_terns("train")
     areas.to_file(folder / "areas.gpkg")
     options = {"aoi": folder / "areas.gpkg", "score": FLOOR, "bird_size": "28cm" if given else None}
     survey = bird_detector.detect(COLONY, folder / "terns.gpkg", model=model, overwrite=True, **options).output
     boxes = as_boxes(truth) + np.repeat([-TERN_REACH_M, TERN_REACH_M], 2)
-    return score(*birds_within(survey, areas), boxes, Rule(CENTRE)).ap
+    return score(*birds_within(survey, areas), boxes, Rule(CENTRE))
 
 
-def stills_ap(model, folder, given, source, prefix):
+def stills_curve(model, folder, given, source, prefix):
     """The given length is the median box of the picture or, for the penguin tiles, of them all."""
     truth = pd.read_csv(DATA / source / "labels.csv")
     images = sorted((DATA / source).glob(f"{prefix}*.jpg"))
@@ -97,25 +97,27 @@ def stills_ap(model, folder, given, source, prefix):
         tables.append(pd.read_csv(folder / "site.csv"))
     found, numbers = pd.concat(tables), {image.name: number for number, image in enumerate(images)}
     groups = (table.image.map(numbers).to_numpy(int) for table in (found, truth))
-    return score(found[CORNERS], found.score, truth[CORNERS], Rule(CENTRE), *groups).ap
+    return score(found[CORNERS], found.score, truth[CORNERS], Rule(CENTRE), *groups)
 
 
 def sites(work, folder):
-    figures = {}
-    for scale, given in (("given", True), ("found", False)):
-        aps = {"terns": terns_ap(work / "judged-without-terns.onnx", folder, given)}
-        aps |= {site: stills_ap(work / f"judged-without-{site}.onnx", folder, given, *where) for site, where in SITES.items()}
-        print(f"  scale {scale}: " + ", ".join(f"{site} {ap:.3f}" for site, ap in aps.items()))
-        figures[f"Mean centre-in-box AP at four sites left out in turn, scale {scale} (development score)"] = round(
-            float(np.mean(list(aps.values()))), 3
-        )
+    figures, threshold = {}, load_model("birds").card.threshold
+    for scale, prefix in (("given", "judged-"), ("found", "judged-"), ("given", ""), ("found", "")):
+        models, given = {site: work / f"{prefix}without-{site}.onnx" for site in ("terns", *SITES)}, scale == "given"
+        curves = {"terns": terns_curve(models["terns"], folder, given)}
+        curves |= {site: stills_curve(models[site], folder, given, *where) for site, where in SITES.items()}
+        mean = round(float(np.mean([curve.ap for curve in curves.values()])), 3)
+        scores = (f"{site} {curve.ap:.3f} (F1 {curve.at(threshold).f1:.2f})" for site, curve in curves.items())
+        print(f"  scale {scale}{'' if prefix else ', no second look'}: {', '.join(scores)}; mean {mean}")
+        if prefix:
+            figures[f"Mean centre-in-box AP at four sites left out in turn, scale {scale} (development score)"] = mean
     return figures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["colony", "alarms"], help="colony, alarms, sites")
-    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "bundled", help="holds judged-without-SITE.onnx")
+    parser.add_argument("--work", type=Path, default=ROOT / "runs" / "bundled", help="holds the left-out models")
     parser.add_argument("--record", action="store_true", help="write the figures into the models' cards")
     options = parser.parse_args()
     if not COLONY.exists():
@@ -125,8 +127,8 @@ def main():
         for model in ("birds", "west-african-seabirds"):
             print(model)
             figures = colony(model, Path(name)) if "colony" in options.parts else {}
+            figures |= alarms(model, Path(name)) if "alarms" in options.parts else {}
             if model == "birds":
-                figures |= alarms(model, Path(name)) if "alarms" in options.parts else {}
                 figures |= sites(options.work, Path(name)) if "sites" in options.parts else {}
             for measure, figure in figures.items():
                 print(f"  {measure}: {figure:,}")

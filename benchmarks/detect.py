@@ -1,5 +1,6 @@
 """``make bench``: detection beside SAHI and bare inference. Name parts to run only those: peers colony merge mosaic"""
 
+import dataclasses
 import json
 import os
 import subprocess
@@ -12,7 +13,9 @@ from pathlib import Path
 import numpy as np
 import pyogrio
 
+from bird_detector.detectors.cards import with_card
 from bird_detector.detectors.detections import Detections, nms
+from bird_detector.detectors.model import load_model
 from bird_detector.pipelines.merging import merge
 from bird_detector.pipelines.tiling import cut
 from bird_detector.spec.card import bundled_cards
@@ -88,6 +91,21 @@ def colony(folder):
     print(f"  goal: 1.3 x bare + 2 = {1.3 * floor + 2:.2f} s")
 
 
+def unsure(folder):
+    """A threshold of 0.9 in the card makes the model unsure of birds that it knows well."""
+    raster, output = write_photo_sized(folder / "photo.tif", bundled_cards()["birds"]), folder / "b.gpkg"
+    model = load_model("birds")
+    (folder / "unsure.onnx").write_bytes(with_card(model.graph, dataclasses.replace(model.card, threshold=0.9)))
+    print("The second look, on the same GeoTIFF")
+    jobs = {
+        "sure": lambda: tool("detect", raster, "-o", output),
+        "unsure": lambda: tool("detect", raster, "-o", output, "--model", folder / "unsure.onnx"),
+    }
+    quick, slow = show(best(jobs, rounds=1))
+    looks = json.loads(pyogrio.read_dataframe(output, layer="survey").searches[0])[0]["second_looks"]
+    print(f"  {looks:,} looks, at {1000 * (slow - quick) / looks:.1f} ms each")
+
+
 def mosaic(folder):
     print("The tern colony, and 13 of it side by side: 10.3 gigapixels")
     one = best({"colony": lambda: tool("detect", COLONY, "-o", folder / "b.gpkg")})
@@ -114,7 +132,7 @@ def merges(folder):
     print(f"  {large / small:.1f}x as long (goal 15)")
 
 
-PARTS = {"peers": peers, "colony": colony, "merge": merges, "mosaic": mosaic}
+PARTS = {"peers": peers, "unsure": unsure, "colony": colony, "merge": merges, "mosaic": mosaic}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
-from ..detectors.judge import FEATURES, first_floor
+from ..detectors.judge import first_floor
 from ..imagery.colour import Colour
-from ..imagery.raster import PERIOD, Raster, Zoom
+from ..imagery.raster import PERIOD, Zoom
 from ..spec.errors import BirdDetectorError, InputError
 from ..spec.install import version
 from ..spec.messages import log, progress
@@ -25,7 +24,7 @@ from .journal import Journal
 from .merging import merge
 from .precision import half_precision_agrees
 from .scale import BirdSize, Scale, choose_scale
-from .second_look import Doubts, see
+from .second_look import Case, Doubts, settle_all
 from .tiling import MIN_OVERLAP, Window, plan
 from .windows import Sighting, look
 from .workers import Toolkit, Workers
@@ -35,7 +34,6 @@ if TYPE_CHECKING:
 
 MAX_WINDOWS = 2_000_000
 _SEARCHED = 0.8  #: of the progress bar
-_LOOKS_A_TASK, _MANY_LOOKS = 96, 1000
 
 
 @dataclass(frozen=True)
@@ -105,16 +103,6 @@ class _Task:
     part: Part | None
 
 
-@dataclass(frozen=True)
-class _Glance:
-    search: int
-    start: int  #: among its search's doubts
-    centres: NDArray[np.float64]
-    path: Path
-    part: Part | None
-    zoom: Zoom
-
-
 def search(
     requests: Sequence[Request], toolkit: Toolkit, workers: Workers, journal: Journal, start: float = 0
 ) -> list[Findings]:
@@ -142,53 +130,18 @@ def search(
         progress(share + (_SEARCHED - share) * done / total, "Finding birds")
 
     ordered = [[own[number] for number in sorted(own)] for own in sightings]
-    found = [
-        merge(made.windows, [sighting.found for sighting in own], request.nms_iou)
-        for request, made, own in zip(requests, plans, ordered, strict=True)
-    ]
-    found, looks = _second_look(requests, plans, found, toolkit, workers)
-    return [_findings(*each) for each in zip(requests, plans, ordered, found, looks, strict=True)]
-
-
-def _second_look(
-    requests: Sequence[Request], plans: list[Plan], found: list[Detections], toolkit: Toolkit, workers: Workers
-) -> tuple[list[Detections], list[int]]:
-    """Each search's detections with their final scores, and how many of them were looked at again."""
-    doubts = [
-        Doubts.of(own, toolkit.model(request.model).card, made.windows)
-        for request, made, own in zip(requests, plans, found, strict=True)
-    ]
-    looks = [len(own.rows) if own else 0 for own in doubts]
-    if sum(looks) > _MANY_LOOKS:
-        log.info("The model is unsure of this imagery, so %s spots get a second look.", f"{sum(looks):,}")
-
-    def glances() -> Iterator[_Glance]:
-        for i, own in ((i, own) for i, own in enumerate(doubts) if own):
-            size = looks[i] if requests[i].part else _LOOKS_A_TASK * workers.chunk  # a photo is decoded once
-            centres = own.centres
-            for start in range(0, looks[i], size):
-                yield _Glance(
-                    i, start, centres[start : start + size], requests[i].path, requests[i].part, plans[i].zoom
-                )
-
-    features, done = [np.empty((count, FEATURES), np.float32) for count in looks], 0
-    for glance, seen in workers.run(functools.partial(_see, toolkit), glances()):
-        features[glance.search][glance.start : glance.start + len(seen)] = seen
-        done += len(seen)
-        progress(_SEARCHED + (0.95 - _SEARCHED) * done / sum(looks), "Taking a second look")
-    return [own.settle(features[i]) if own else found[i] for i, own in enumerate(doubts)], looks
+    cases = []
+    for request, made, own in zip(requests, plans, ordered, strict=True):
+        found = merge(made.windows, [sighting.found for sighting in own], request.nms_iou)
+        doubts = Doubts.of(found, toolkit.model(request.model).card, made.windows)
+        cases.append(Case(request.path, request.part, made.zoom, doubts))
+    settled = settle_all(cases, toolkit, workers, (_SEARCHED, 0.95))
+    looks = [len(case.doubts.rows) for case in cases]
+    return [_findings(*each) for each in zip(requests, plans, ordered, settled, looks, strict=True)]
 
 
 def tell_scale(name: str, reason: str, zoom: Zoom) -> None:
     log.info("%s: %s. Searching at %.0f %% size.", name, reason, 100 * zoom.factors.mean())
-
-
-def _raster(toolkit: Toolkit, job: Request | _Task | _Glance) -> Raster:
-    if not job.part:
-        return toolkit.raster(job.path)
-    from ..imagery.photos.pixels import Cutout
-
-    return Cutout(job.path, job.part)
 
 
 def _detector(toolkit: Toolkit, job: Request | _Task, half: bool = False) -> Detector:
@@ -207,7 +160,7 @@ def _overlap(detector: Detector, asked: int | None) -> int:
 
 
 def plan_search(toolkit: Toolkit, request: Request) -> Plan:
-    raster = _raster(toolkit, request)
+    raster = toolkit.raster(request.path, request.part)
     detector = _detector(toolkit, request)
     tile, overlap = detector.tile, _overlap(detector, request.overlap)
     scale = request.scale or choose_scale(raster, detector, request.bird_size, request.area)
@@ -236,15 +189,11 @@ def _tasks(search: int, request: Request, made: Plan, done: set[int], workers: W
 
 
 def _look(toolkit: Toolkit, task: _Task) -> list[Sighting]:
-    raster, detector = _raster(toolkit, task), _detector(toolkit, task, task.half)
+    raster, detector = toolkit.raster(task.path, task.part), _detector(toolkit, task, task.half)
     size = detector.batch
     batches = (task.windows[start : start + size] for start in range(0, len(task.windows), size))
     floor = first_floor(detector.card, task.floor)
     return [seen for batch in batches for seen in look(raster, detector, batch, task.zoom, floor, task.nms_iou)]
-
-
-def _see(toolkit: Toolkit, glance: _Glance) -> NDArray[np.floating]:
-    return see(_raster(toolkit, glance), glance.centres, glance.zoom)
 
 
 def _findings(request: Request, made: Plan, ordered: list[Sighting], found: Detections, looks: int) -> Findings:

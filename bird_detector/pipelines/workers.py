@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..detectors.detector import Detector
 from ..detectors.devices import CORES
 from ..detectors.model import Model, load_model
 from ..imagery.raster import Raster
 from ..spec.errors import BirdDetectorError, InputError
+
+if TYPE_CHECKING:
+    from ..imagery.photos.pixels import Part
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -47,7 +50,12 @@ class Toolkit:
         with self._lock:
             return self._detector(name, half)
 
-    def raster(self, path: Path) -> Raster:
+    def raster(self, path: Path, part: Part | None = None) -> Raster:
+        """A part of a photo is not kept open, since it holds all its pixels."""
+        if part:
+            from ..imagery.photos.pixels import Cutout
+
+            return Cutout(path, part)
         with self._lock:
             return self._raster(path)
 

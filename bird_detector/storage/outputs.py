@@ -93,7 +93,11 @@ def staged(path: Path) -> Iterator[Path]:
 
 def _put_in_place(folders: Mapping[Path, Path]) -> None:
     moves = {f: _behind_link(path).with_name(f.name) for path, folder in folders.items() for f in folder.iterdir()}
-    for place in {*folders, *moves.values()} & _job.checked.keys():
+    replace_files(moves, *map(_behind_link, folders), check=lambda: _check_unchanged({*folders, *moves.values()}))
+
+
+def _check_unchanged(places: set[Path]) -> None:
+    for place in places & _job.checked.keys():
         if place.exists():
             _check_free(place)
         if _state(place) not in (_job.checked.pop(place), None):
@@ -101,7 +105,6 @@ def _put_in_place(folders: Mapping[Path, Path]) -> None:
                 f"Another job or program wrote {place} during this run, so it was left as it is. Run again with "
                 "another output."
             )
-    replace_files(moves, *map(_behind_link, folders))
 
 
 def _behind_link(path: Path) -> Path:

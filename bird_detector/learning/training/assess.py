@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +13,14 @@ import shapely
 from ...detectors.detections import Boxes, Detections
 from ...detectors.detector import Detector
 from ...detectors.model import load_model
-from ...imagery.raster import PERIOD, Raster
+from ...imagery.raster import PERIOD, Box, Patch, Raster, Zoom
 from ...pipelines.merging import merge
 from ...pipelines.second_look import reconsider
 from ...pipelines.tiling import plan
 from ...pipelines.windows import look
 from ...pipelines.workers import open_workers
 from ..metrics import Curve, match
-from .pictures import Picture, bird_count, complete_parts
+from .pictures import Picture, bird_count, complete_parts, covered
 from .splits import FEWEST_TO_VALIDATE, HELD_OUT
 
 FLOOR = 0.05  #: the lowest score that is looked at
@@ -94,12 +94,24 @@ def _sample(pictures: list[Picture], most: float) -> list[Picture]:
     return [pictures[index].around(shapely.union_all(own)) for index, own in sorted(chosen.items())]
 
 
+class _Veiled(Raster):
+    """A picture's raster, with its hidden ground black."""
+
+    def __init__(self, picture: Picture) -> None:
+        super().__init__(picture.path)
+        self._hidden = picture.hidden
+
+    def read(self, box: Box, zoom: Zoom = Zoom()) -> Patch | None:  # noqa: B008 - it is frozen
+        patch = super().read(box, zoom)
+        return patch and replace(patch, pixels=patch.pixels * ~covered(self._hidden, box, zoom)[..., None])
+
+
 def _search(picture: Picture, detector: Detector) -> Detections:
     zoom, scale = picture.zoom, np.tile(picture.zoom.factors, 2)
     # Windows shrink to the ground's own pieces, which are often far smaller than the raster's blocks.
     pieces = shapely.bounds(shapely.get_parts(picture.ground)) * scale
     area = shapely.transform(picture.ground, lambda xy: xy * zoom.factors)
-    with Raster(picture.path) as raster, open_workers(None) as workers:
+    with _Veiled(picture) as raster, open_workers(None) as workers:
         windows = plan(raster.size(zoom), detector.tile, detector.card.overlap or 4 * PERIOD, pieces, area)
         seen = dict(workers.run(lambda window: look(raster, detector, [window], zoom, FLOOR, _NMS_IOU), windows))
         found = merge(windows, [seen[window][0].found for window in windows], _NMS_IOU)

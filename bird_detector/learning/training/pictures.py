@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from affine import Affine
 from numpy.typing import NDArray
+from rasterio.features import geometry_mask
 
 from ...detectors.detections import Boxes
-from ...imagery.raster import Zoom
+from ...imagery.raster import Box, Zoom
 from ..metrics import centres
 from ..scenes import UNKNOWN
 
@@ -23,13 +25,14 @@ class Picture:
     """One raster, or the part of it that one split may use. Everything is in the raster's pixels."""
 
     path: Path
-    ground: shapely.Geometry  #: nothing outside it is seen
+    ground: shapely.Geometry  #: nothing outside it is taught or scored
     complete: shapely.Geometry  #: where unmarked ground is truly empty
     boxes: Boxes
     classes: NDArray[np.int64]
     sized: NDArray[np.bool_]  #: False for a point, whose box is at most a guess
     pixel_cm: float | None = None
     zoom: Zoom = field(default_factory=Zoom)  #: at which the network sees it
+    hidden: shapely.Geometry = NOWHERE  #: test ground, which a search of this picture sees as black
 
     @property
     def centres(self) -> NDArray[np.float64]:
@@ -55,6 +58,14 @@ class Picture:
         return self.within(
             shapely.union_all([area, *shapes[met & own]]) - shapely.union_all([NOWHERE, *shapes[met & ~own]])
         )
+
+
+def covered(shape: shapely.Geometry, box: Box, zoom: Zoom) -> NDArray[np.bool_]:
+    """Which pixels of a window, given in the network's pixels, lie in a shape given in the raster's."""
+    size = box[3] - box[1], box[2] - box[0]
+    if (shape := polygons(shape)).is_empty:
+        return np.zeros(size, bool)
+    return geometry_mask([shape], size, Affine.scale(*1 / zoom.factors) @ Affine.translation(*box[:2]), invert=True)
 
 
 def polygons(shape: shapely.Geometry) -> shapely.Geometry:

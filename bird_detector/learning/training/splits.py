@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -57,9 +58,13 @@ def split(
     if folds > 1 and (birds < FEWEST_TO_VALIDATE or not all(map(bird_count, parts))):
         raise InputError(f"The labels are too few, or in too few photos, for {folds} folds. Choose fewer folds.")
     checks = parts if folds > 1 else [parts[1]]
-    return Splits(
-        [Fold(_without(pictures, [*check, *own_test]), [*validation, *check]) for check in checks], [*test, *own_test]
-    )
+    tested = _ground([*test, *own_test])
+
+    def blind(held: Sequence[Picture]) -> list[Picture]:
+        return [replace(picture, hidden=tested.get(picture.path, NOWHERE)) for picture in held]
+
+    made = [Fold(_without(pictures, [*check, *own_test]), blind([*validation, *check])) for check in checks]
+    return Splits(made, [*test, *own_test])
 
 
 def photo_names(pictures: Sequence[Picture]) -> list[str]:
@@ -135,9 +140,14 @@ def _assign(
     return min((deal() for _ in range(_TRIES)), key=miss)
 
 
+def _ground(pictures: Sequence[Picture]) -> dict[Path, shapely.Geometry]:
+    ground: dict[Path, shapely.Geometry] = {}
+    for picture in pictures:
+        ground[picture.path] = ground.get(picture.path, NOWHERE) | picture.ground
+    return ground
+
+
 def _without(pictures: Sequence[Picture], held: Sequence[Picture]) -> list[Picture]:
-    taken: dict[object, shapely.Geometry] = {}
-    for part in held:
-        taken[part.path] = taken.get(part.path, NOWHERE) | part.ground
+    taken = _ground(held)
     left = [p.within(p.ground - taken[p.path]) if p.path in taken else p for p in pictures]
     return [picture for picture in left if picture.ground.area]

@@ -8,14 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
-from affine import Affine
 from numpy.typing import NDArray
-from rasterio.features import geometry_mask
 
 from ...detectors.boxes import area, intersection
 from ...imagery.raster import Box, Raster
 from ..scenes import UNKNOWN, Scene
-from .pictures import NOWHERE, Picture, polygons
+from .pictures import NOWHERE, Picture, covered, polygons
 
 STRIDE_SHARE = 400 / 640  #: of a tile's side, for the large networks and for export
 KEPT_INSIDE = 0.8  #: a box is kept when more than this much of it is inside the tile
@@ -101,22 +99,14 @@ def _scene(tile: Tile, pixels: NDArray[np.uint8]) -> Scene:
     picture, box = tile.picture, np.array(tile.box)
     scale = np.tile(picture.zoom.factors, 2)
     frame = shapely.box(*box / scale)
-
-    def mask(shape: shapely.Geometry) -> NDArray[np.bool_]:
-        if (shape := polygons(shape)).is_empty:
-            return np.zeros(pixels.shape[:2], bool)
-        return geometry_mask(
-            [shape], pixels.shape[:2], Affine.scale(*1 / scale[:2]) @ Affine.translation(*box[:2]), invert=True
-        )
-
     boxes = (picture.boxes[tile.birds] * scale - np.tile(box[:2], 2)).clip(0, np.tile(box[2:] - box[:2], 2))
     cut = shapely.union_all([NOWHERE, *shapely.box(*picture.boxes[tile.cut].T)])
     return Scene(
-        pixels * mask(picture.ground & frame)[..., None],
+        pixels * covered(picture.ground & frame, tile.box, picture.zoom)[..., None],
         boxes.astype(np.float32),
         picture.classes[tile.birds],
         picture.sized[tile.birds],
-        mask(polygons(picture.complete & frame) - cut),
+        covered(polygons(picture.complete & frame) - cut, tile.box, picture.zoom),
     )
 
 
