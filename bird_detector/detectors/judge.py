@@ -29,9 +29,9 @@ FLOOR = 0.15  #: no weaker detection is looked at
 _BATCH = 32
 _DOUBTFUL = 0.6  #: of the threshold; a detection between that and the threshold may well be a bird
 _SURE_ENOUGH, _DOUBTS_A_BIRD = 50, 0.2  #: so many birds, with no more doubts than this for each, need no second look
-_LEAST_LOOKS, _LOOKS_A_BIRD = 1500, 3
+_LEAST_LOOKS, _LOOKS_A_BIRD, _CLEAR_LOOKS = 1500, 3, 600
 _WEIGHT = 0.5  #: of the judge's logit, against the model's own
-_UNSEEN = -3.0  #: the judge's logit for what it was not shown
+_UNSEEN = -3.0  #: the judge's logit for a faint detection that it was not shown, and for a second one on a bird
 _PEERS, _PULL = 10, 0.4  #: so many look-alikes pull on a detection's logit, each this hard if it is a twin
 _AT_ONCE = 2048  #: look-alikes are sought among at most so many detections
 #: Each look-alike within so many of the model's pixels adds this to the logit, or less if it scores under ``_LIKELY``.
@@ -81,7 +81,12 @@ class Judge:
         if sure >= _SURE_ENOUGH and possible - sure <= _DOUBTS_A_BIRD * sure:
             return np.empty(0, np.intp)
         best = np.argsort(-scores, kind="stable")[: _LEAST_LOOKS + _LOOKS_A_BIRD * possible]
-        return np.sort(best[scores[best] >= FLOOR])
+        best = best[scores[best] >= FLOOR]
+        clear = int(self._is_clear(scores).sum())  # these seldom fall, so a sample stands for them as look-alikes
+        return np.sort(np.append(best[: clear : clear // _CLEAR_LOOKS + 1], best[clear:]))
+
+    def _is_clear(self, scores: Floats) -> NDArray[np.bool_]:
+        return scores >= (1 + self.threshold) / 2
 
     def each_alone(self, scores: Floats, features: Floats) -> Floats:
         """The model's scores joined with the judge's."""
@@ -89,9 +94,9 @@ class Judge:
 
     def scores(self, found: Detections, rows: NDArray[np.intp], features: Floats) -> NDArray[np.float32]:
         """New scores for all detections, given the features of those in ``rows``, which go place by place."""
-        logits = _logit(found.scores) + _WEIGHT * _UNSEEN
-        single = _distinct(found[rows])
-        rows, features = rows[single], features[single]
+        single = _distinct(found)
+        logits = _logit(found.scores) + _WEIGHT * _UNSEEN * ~(single & self._is_clear(found.scores))
+        rows, features = rows[single[rows]], features[single[rows]]
         judged, centres = _logit(self.each_alone(found.scores[rows], features)), found.centres[rows]
         parts = np.array_split(np.arange(len(rows)), len(rows) // _AT_ONCE + 1)
         drawn, flocking = np.hstack([_among_peers(judged[part], features[part], centres[part]) for part in parts])

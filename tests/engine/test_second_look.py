@@ -34,13 +34,19 @@ def row(count, step, y=0):
 
 @pytest.mark.parametrize(
     ("sure", "doubtful", "faint", "looks"),
-    [(1000, 100, 500, 0), (1000, 300, 500, 1800), (10, 0, 5, 15), (0, 0, 0, 0), (0, 100, 50_000, 1800)],
+    [(1000, 100, 500, 0), (1000, 300, 500, 1300), (10, 0, 5, 15), (0, 0, 0, 0), (0, 100, 50_000, 1800)],
 )
 def test_only_an_unsure_model_gets_a_second_look_and_clutter_does_not_prolong_it(sure, doubtful, faint, looks):
     scores = np.repeat([FLOOR / 2, 0.2, 0.4, 0.9], [70, faint, doubtful, sure]).astype(np.float32)
     rows = NEUTRAL.doubts(scores)
     assert len(rows) == looks
-    assert (scores[rows] > 0.3).sum() == (sure + doubtful if looks else 0)
+    assert np.isclose(scores[rows], 0.4).sum() == (doubtful if looks else 0)
+
+
+def test_a_clear_bird_that_is_not_looked_at_keeps_its_score_and_a_faint_spot_does_not():
+    found = Detections.of([[0, 0, 20, 20], [50, 0, 70, 20], [100, 0, 120, 20]], [0.9, 0.4, 0.1])
+    scores = NEUTRAL.scores(found, np.array([1]), np.ones((1, FEATURES), np.float32))
+    assert scores == pytest.approx([0.9, 0.4, 0.024], abs=1e-3)
 
 
 def test_a_doubtful_flock_is_counted_and_the_same_things_far_apart_are_not():
