@@ -55,8 +55,13 @@ def test_a_doubtful_flock_is_counted_and_the_same_things_far_apart_are_not():
 
 
 def test_a_doubtful_crowd_beside_plain_birds_stays_doubtful():
-    scores = judged(row(12, 40) + row(3, 40, 100), [0.4] * 12 + [0.95] * 3, [0] * 12 + [1] * 3)
-    assert scores == pytest.approx([0.4] * 12 + [0.95] * 3, abs=1e-3)
+    scores = judged(row(12, 40) + row(9, 40, 100), [0.4] * 12 + [0.95] * 9, [0] * 12 + [1] * 9)
+    assert scores == pytest.approx([0.4] * 12 + [0.95] * 9, abs=1e-3)
+
+
+def test_a_few_plain_birds_do_not_hide_a_large_doubtful_colony():
+    scores = judged(row(60, 40) + row(3, 40, 100), [0.4] * 60 + [0.95] * 3, [*np.arange(60) // 12, 9, 9, 9])
+    assert (scores > 0.7).all()
 
 
 def test_a_detection_follows_its_look_alikes_and_a_lone_bird_follows_nothing():
