@@ -36,7 +36,7 @@ _PEERS, _PULL = 10, 0.4  #: so many look-alikes pull on a detection's logit, eac
 _AT_ONCE = 2048  #: look-alikes are sought among at most so many detections
 #: Each look-alike within so many of the model's pixels adds this to the logit, or less if it scores under ``_LIKELY``.
 _FLOCK_REACH, _FLOCK_GAIN, _LIKELY = 600, 0.2, 0.35
-_POSSIBLE, _FEWEST, _PLAIN = 0.3, 3, 1.5  #: a score, a number of detections, and their mean logit
+_POSSIBLE, _FEWEST, _PLAIN = 0.3, 3, 1.7  #: a score, a number of detections, and their mean logit
 
 
 class Eye:
@@ -100,8 +100,8 @@ class Judge:
         judged, centres = _logit(self.each_alone(found.scores[rows], features)), found.centres[rows]
         parts = np.array_split(np.arange(len(rows)), len(rows) // _AT_ONCE + 1)
         drawn, flocking = np.hstack([_among_peers(judged[part], features[part], centres[part]) for part in parts])
-        # Where the better half of the possible birds are plain, a far less sure crowd is of leaves or stones.
-        better = max(int((_sigmoid(drawn) > _POSSIBLE).sum()) // 2, _FEWEST)
+        # Where the best fifth of the possible birds are plain, a far less sure crowd is of leaves or stones.
+        better = max(int((_sigmoid(drawn) > _POSSIBLE).sum()) // 5, _FEWEST)
         need = np.clip(_PLAIN - np.sort(drawn)[-better:].mean(), 0, 1)
         logits[rows] = drawn + need * _FLOCK_GAIN * flocking
         return _sigmoid(logits).astype(np.float32)
