@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,11 +76,20 @@ class Judge:
         weights = card.details.get("judge")
         return cls(np.array(weights, np.float32), card.threshold) if weights else None
 
-    def doubts(self, scores: Floats) -> NDArray[np.intp]:
-        """The detections to look at. There are none where the model is clear about nearly all that it saw."""
+    @classmethod
+    def needed(cls, card: Card, found: Iterable[Detections]) -> Judge | None:
+        """The model's judge, unless it has none, or was sure enough over all these pictures of one survey."""
+        judge = cls.of(card)
+        return judge if judge and judge.is_needed(Detections.join(found).scores) else None
+
+    def is_needed(self, scores: Floats) -> bool:
+        """Not where the model is sure about nearly all that it saw."""
         sure, possible = (int((scores >= self.threshold * share).sum()) for share in (1, _DOUBTFUL))
-        if sure >= _SURE_ENOUGH and possible - sure <= _DOUBTS_A_BIRD * sure:
-            return np.empty(0, np.intp)
+        return sure < _SURE_ENOUGH or possible - sure > _DOUBTS_A_BIRD * sure
+
+    def doubts(self, scores: Floats) -> NDArray[np.intp]:
+        """The detections to look at."""
+        possible = int((scores >= self.threshold * _DOUBTFUL).sum())
         best = np.argsort(-scores, kind="stable")[: _LEAST_LOOKS + _LOOKS_A_BIRD * possible]
         best = best[scores[best] >= FLOOR]
         clear = int(self._is_clear(scores).sum())  # these seldom fall, so a sample stands for them as look-alikes

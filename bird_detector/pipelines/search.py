@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ import shapely
 
 from ..detectors.detections import Detections
 from ..detectors.detector import Detector
-from ..detectors.judge import first_floor
+from ..detectors.judge import Judge, first_floor
 from ..imagery.colour import Colour
 from ..imagery.raster import PERIOD, Zoom
 from ..spec.errors import BirdDetectorError, InputError
@@ -130,14 +131,27 @@ def search(
         progress(share + (_SEARCHED - share) * done / total, "Finding birds")
 
     ordered = [[own[number] for number in sorted(own)] for own in sightings]
-    cases = []
-    for request, made, own in zip(requests, plans, ordered, strict=True):
-        found = merge(made.windows, [sighting.found for sighting in own], request.nms_iou)
-        doubts = Doubts.of(found, toolkit.model(request.model).card, made.windows)
-        cases.append(Case(request.path, request.part, made.zoom, doubts))
+    found = [
+        merge(made.windows, [sighting.found for sighting in own], request.nms_iou)
+        for request, made, own in zip(requests, plans, ordered, strict=True)
+    ]
+    cases = [
+        Case(request.path, request.part, made.zoom, Doubts.of(own, judge, made.windows))
+        for request, made, own, judge in zip(requests, plans, found, _judges(requests, found, toolkit), strict=True)
+    ]
     settled = settle_all(cases, toolkit, workers, (_SEARCHED, 0.95))
     looks = [len(case.doubts.rows) for case in cases]
     return [_findings(*each) for each in zip(requests, plans, ordered, settled, looks, strict=True)]
+
+
+def _judges(requests: Sequence[Request], found: Sequence[Detections], toolkit: Toolkit) -> list[Judge | None]:
+    """Each raster is a survey of its own, but the parts of a flight's photos are one."""
+    surveys = [(request.model, None if request.part else request.path) for request in requests]
+    together = collections.defaultdict(list)
+    for survey, own in zip(surveys, found, strict=True):
+        together[survey].append(own)
+    judges = {survey: Judge.needed(toolkit.model(survey[0]).card, own) for survey, own in together.items()}
+    return [judges[survey] for survey in surveys]
 
 
 def tell_scale(name: str, reason: str, zoom: Zoom) -> None:

@@ -37,8 +37,8 @@ class Doubts:
     rows: NDArray[np.intp]  #: window by window, the order in which the raster is quickest to read
 
     @classmethod
-    def of(cls, found: Detections, card: Card, windows: Sequence[Window]) -> Doubts:
-        if not (judge := Judge.of(card)) or not len(rows := judge.doubts(found.scores)):
+    def of(cls, found: Detections, judge: Judge | None, windows: Sequence[Window]) -> Doubts:
+        if not judge or not len(rows := judge.doubts(found.scores)):
             return cls(found, None, np.empty(0, np.intp))
         cores = shapely.STRtree(shapely.box(*np.array([window.core for window in windows]).T))
         centres = found.centres[rows]
@@ -76,7 +76,7 @@ class _Task:
 
 def see(raster: Raster, centres: NDArray[np.float64], zoom: Zoom) -> Floats:
     """The judge's features of these places, which are in the model's pixels."""
-    from ..imagery.crops import raster_crops  # it loads pyproj, which a search with no doubts is spared
+    from ..imagery.crops import raster_crops  # it loads the readers of photos, which most searches are spared
 
     features = np.zeros((len(centres), FEATURES), np.float32)
     inside = np.minimum(centres / zoom.factors, [raster.width - 0.5, raster.height - 0.5]).clip(0)
@@ -87,7 +87,7 @@ def see(raster: Raster, centres: NDArray[np.float64], zoom: Zoom) -> Floats:
 
 def reconsider(raster: Raster, found: Detections, card: Card, windows: Sequence[Window], zoom: Zoom) -> Detections:
     """The whole second look at one raster, in this thread."""
-    doubts = Doubts.of(found, card, windows)
+    doubts = Doubts.of(found, Judge.needed(card, [found]), windows)
     return doubts.settle(see(raster, doubts.centres, zoom))
 
 

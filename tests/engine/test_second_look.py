@@ -38,7 +38,7 @@ def row(count, step, y=0):
 )
 def test_only_an_unsure_model_gets_a_second_look_and_clutter_does_not_prolong_it(sure, doubtful, faint, looks):
     scores = np.repeat([FLOOR / 2, 0.2, 0.4, 0.9], [70, faint, doubtful, sure]).astype(np.float32)
-    rows = NEUTRAL.doubts(scores)
+    rows = NEUTRAL.doubts(scores) if NEUTRAL.is_needed(scores) else []
     assert len(rows) == looks
     assert np.isclose(scores[rows], 0.4).sum() == (doubtful if looks else 0)
 
