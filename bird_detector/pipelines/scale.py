@@ -113,7 +113,7 @@ def _alike(one: float, other: float) -> bool:
 def _bird_length(
     raster: Raster, detector: Detector, trials: list[float], area: shapely.Geometry | None, ample: float
 ) -> float | None:
-    """In the raster's pixels, if any trial zoom shows birds. One with ``ample`` evidence ends the search.
+    """In the raster's pixels, if any trial zoom shows birds. ``ample`` evidence, unjudged, ends the search.
 
     It comes from the coarsest zoom that shows them half as well as the best, since at a finer one a large bird's
     head passes for a small bird.
@@ -124,7 +124,8 @@ def _bird_length(
         found = _probe(raster, detector, trial, area, floor / 2)
         scores = found.scores / trust(detector.card, found.lengths)  # how small is too small is not yet known
         weights, evidence = _evidence(scores, floor)
-        if judge and len(found) and evidence <= ample:
+        plain = evidence > ample
+        if judge and len(found) and not plain:
             surest = np.argsort(-scores)[:_SHOWN]
             found = found[surest]
             features = see(raster, found.centres, zoom_by(raster, trial))
@@ -134,7 +135,7 @@ def _bird_length(
             continue
         length = float(np.quantile(found.lengths, 0.5, weights=weights, method="inverted_cdf"))
         seen[trial] = evidence, length / trial
-        if evidence > ample and _alike(length, detector.card.bird_px or length):
+        if plain and _alike(length, detector.card.bird_px or length):
             break
     best = max((evidence for evidence, _ in seen.values()), default=0)
     return next((length for _, (evidence, length) in sorted(seen.items()) if evidence >= _NEARLY * best), None)
