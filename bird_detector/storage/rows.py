@@ -64,8 +64,10 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     import chardet  # most runs read no text, and are spared it
 
     data = read_bytes(path, limit)
+    # The line ends keep a last accented letter from passing for UTF-8 that was cut short.
+    found = chardet.detect(data + b"\n\n", max_bytes=limit, include_encodings=_ENCODINGS)
     try:
-        return data.decode(chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"] or "utf-8")
+        return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise InputError(f"{path.name} is not text that can be read. Save it again as UTF-8.") from error
 

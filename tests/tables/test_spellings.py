@@ -17,7 +17,7 @@ from bird_detector.spec.species import fold
 from bird_detector.spec.text import tidy
 from bird_detector.storage.birds import read_birds
 from bird_detector.storage.labels import MAP, NON_BIRD, boxes_of, read_labels
-from bird_detector.storage.rows import Column
+from bird_detector.storage.rows import Column, read_text
 from bird_detector.storage.species_lists import load_list
 from bird_detector.storage.typed import read_table
 
@@ -139,3 +139,10 @@ def test_no_sheet_is_passed_over_in_silence(tmp_path):
         read_labels(path)
     with pytest.raises(InputError, match="#REF!"):
         read_labels(f"{path}|layername=Broken")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_the_only_accent_may_be_the_files_last_letter(tmp_path, encoding):
+    text = "code,name\n" + "A,Tern\n" * 40 + "B,Cormoran huppé"
+    (tmp_path / "list.csv").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "list.csv") == text
