@@ -58,7 +58,12 @@ def split(
     if folds > 1 and (birds < FEWEST_TO_VALIDATE or not all(map(bird_count, parts))):
         raise InputError(f"The labels are too few, or in too few photos, for {folds} folds. Choose fewer folds.")
     checks = parts if folds > 1 else [parts[1]]
-    tested = _ground([*test, *own_test])
+    # The test's ground, with the slivers of its areas that were left out to go round a bird.
+    free = _ground(_without([*pictures, *validation], own_test))
+    tested = {
+        path: (ground | free.get(path, NOWHERE)).envelope - free.get(path, NOWHERE)
+        for path, ground in _ground([*test, *own_test]).items()
+    }
 
     def blind(held: Sequence[Picture]) -> list[Picture]:
         return [replace(picture, hidden=tested.get(picture.path, NOWHERE)) for picture in held]
