@@ -5,12 +5,12 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from ...detectors.detections import Detections
 from ...detectors.detector import Detector
 from ...detectors.model import load_model
+from ...imagery.resizing import resized
 from ...pipelines.windows import detect_images
 from ...spec.card import Card
 from ...spec.messages import log
@@ -64,8 +64,7 @@ def bundle(model: Path, card: Card, folder: Path) -> Card:
 
 
 def _find(detector: Detector, source: Source, zoom: float) -> Detections:
-    pixels = np.asarray(cv2.resize(source.scene.pixels, None, fx=zoom, fy=zoom), np.uint8)
-    found = detect_images(detector, [pixels], _THRESHOLDS[0], 0.5)[0]
+    found = detect_images(detector, [resized(source.scene.pixels, zoom)], _THRESHOLDS[0], 0.5)[0]
     return found.with_boxes(found.boxes / zoom)
 
 

@@ -123,12 +123,13 @@ class Workshop:
         """Its card takes the judge of ``birds``."""
         path = self.folder / f"{SEABIRDS.name}.onnx"
         if not path.exists():
-            network, draft = load(self.draft())[0], self.folder / f"draft-{path.name}"
+            draft = self.folder / f"draft-{path.name}"
             empty = [source for source in self.sources if source.role == "train" and source.site == NO_BIRDS]
             scenes = lessons.regional(self.colony(), empty, COLONY_CM / (SEABIRDS.resolution_cm or COLONY_CM))
             variety, rng = Variety(on_birds=0.7, oversample=0.7, colour=0.4, coarsen=0.05), np.random.default_rng(3)
             log.info("Training %s.", path.name)
             if not draft.exists():
+                network = load(self.draft())[0]
                 network.reset_classes(len(SPECIES))
                 fit(network, scenes, self._plan(2750, 96, 2e-3, variety))
                 export(network, SEABIRDS, draft)
